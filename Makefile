@@ -1,0 +1,26 @@
+# Stages an installation under build/. Each directory's rules.mk adds its part:
+#   STAGED  files of the installation     LINTS  lint targets     TESTS  test targets
+PREFIX ?= /usr/local
+MVN ?= mvn -B -ntp
+MVN_QUIET = $(MVN) -Dorg.slf4j.simpleLogger.defaultLogLevel=warn
+CFLAGS ?= -O2 -g
+C_RULES = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Werror -Ihelper/client
+COMPILE = $(CC) $(C_RULES) -fPIC -fvisibility=hidden -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+include helper/rules.mk $(filter-out helper/%,$(sort $(wildcard */rules.mk)))
+
+.PHONY: all install check lint format clean $(LINTS) $(TESTS)
+all: $(STAGED)
+
+install: all
+	mkdir -p -m 755 '$(DESTDIR)$(PREFIX)'
+	tar -C build -c --mode=u+w,go=u-w $(STAGED:build/%=%) | \
+	    (umask 022 && tar -C '$(DESTDIR)$(PREFIX)' -x --no-same-owner)
+
+lint: $(LINTS)
+check: lint $(TESTS)
+
+clean:
+	rm -rf build target */target

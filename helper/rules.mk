@@ -1,0 +1,31 @@
+LIB = build/lib/jbind
+JAVA ?= $(shell command -v java)
+JNA_ARCH := $(subst _,-,$(shell uname -m))
+CLIENT = $(wildcard helper/client/*.c)
+CLIENT_HEADERS = $(wildcard helper/client/*.h)
+
+STAGED += build/bin/jbind $(LIB)/java $(LIB)/libjnidispatch.so
+STAGED += $(patsubst %,$(LIB)/%.jar,jbind jna picocli snakeyaml gson)
+TESTS += test-helper
+
+$(LIB)/jbind.jar: pom.xml helper/pom.xml $(shell find helper/src/main)
+	$(MVN_QUIET) -pl helper -Dmaven.test.skip package
+	install -D -m 644 -t $(LIB) helper/target/jbind.jar helper/target/dependency/*.jar
+
+$(patsubst %,$(LIB)/%.jar,jna picocli snakeyaml gson): $(LIB)/jbind.jar ;
+
+# Unpacked here, or JNA would write it to a temporary directory at each start, as root too.
+$(LIB)/libjnidispatch.so: $(LIB)/jbind.jar
+	unzip -p $(LIB)/jna.jar com/sun/jna/linux-$(JNA_ARCH)/libjnidispatch.so >$@
+
+$(LIB)/java:
+	mkdir -p $(@D) && ln -sfn $(JAVA) $@
+
+build/bin/jbind: helper/rules.mk
+	mkdir -p $(@D)
+	printf '%s\n' '#!/bin/sh' 'l=$$(dirname "$$(readlink -f "$$0")")/../lib/jbind' \
+	    'exec "$$l/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djbind.prefix="$$l/../.." -Djna.boot.library.path="$$l" -jar "$$l/jbind.jar" "$$@"' >$@
+	chmod +x $@
+
+test-helper: all
+	$(MVN) -pl helper test
