@@ -1,0 +1,4 @@
+STAGED += build/share/jbind/jbind.yaml.example
+
+build/share/jbind/jbind.yaml.example: prolog/jbind.yaml.example
+	install -D -m 644 $< $@
