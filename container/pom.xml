@@ -7,4 +7,42 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>jbind-container</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.36</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Testcontainers must neither follow nor rewrite the user's own settings. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Duser.home=${project.build.directory}"</argLine>
+          <excludedEnvironmentVariables>DOCKER_HOST,TESTCONTAINERS_TC_HOST</excludedEnvironmentVariables>
+          <runOrder>alphabetical</runOrder>
+          <systemPropertyVariables>
+            <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+          </systemPropertyVariables>
+          <environmentVariables>
+            <TESTCONTAINERS_DOCKER_CLIENT_STRATEGY>jbind.cluster.Podman</TESTCONTAINERS_DOCKER_CLIENT_STRATEGY>
+            <!-- Both would pull an image from a registry. -->
+            <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
+            <TESTCONTAINERS_CHECKS_DISABLE>true</TESTCONTAINERS_CHECKS_DISABLE>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
