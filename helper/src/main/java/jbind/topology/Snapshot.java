@@ -1,0 +1,137 @@
+package jbind.topology;
+
+import java.util.ArrayList;
+import java.util.List;
+import jbind.input.BadInputException;
+import jbind.input.Limits;
+import jbind.input.Text;
+import jbind.linux.IdSet;
+
+/**
+ * A node as a few lines of text, for the plan cache. It is read at a job's launch, so this class
+ * uses nothing that a JVM is slow to load: no regular expressions, lambdas, streams or formats.
+ */
+public final class Snapshot {
+  private static final String HEADER = "jbind-node 1\n";
+
+  private Snapshot() {}
+
+  /** Names are written as they are: the readers let none have a tab or a line end. */
+  public static String write(Node node) {
+    StringBuilder text = new StringBuilder(HEADER);
+    for (Core core : node.cores()) {
+      line(text, "core", core.cpus(), core.socket(), core.domain(), core.cache(), core.efficient());
+    }
+    for (Memory memory : node.memories()) {
+      line(text, "memory", memory.index(), memory.kind(), memory.cpus());
+    }
+    for (Gpu gpu : node.gpus()) {
+      line(
+          text,
+          "gpu",
+          fields(gpu.attachment()),
+          gpu.index(),
+          gpu.vendor(),
+          gpu.card(),
+          gpu.tile(),
+          gpu.uuid(),
+          gpu.deviceFile(),
+          gpu.identified());
+    }
+    for (Nic nic : node.nics()) {
+      line(
+          text,
+          "nic",
+          fields(nic.attachment()),
+          nic.name(),
+          nic.fabric(),
+          nic.device(),
+          nic.port());
+    }
+    return text + seal(text.toString());
+  }
+
+  /** Throws {@link BadInputException} if the text is damaged, or of another version. */
+  public static Node read(String text) {
+    int end = text.lastIndexOf('\n', text.length() - 2) + 1;
+    if (!text.startsWith(HEADER)
+        || end < HEADER.length()
+        || !text.substring(end).equals(seal(text.substring(0, end)))) {
+      throw damaged(null);
+    }
+    List<Core> cores = new ArrayList<>();
+    List<Memory> memories = new ArrayList<>();
+    List<Gpu> gpus = new ArrayList<>();
+    List<Nic> nics = new ArrayList<>();
+    try {
+      for (String line : text.substring(HEADER.length(), end).split("\n", 0)) {
+        String[] f = line.split("\t", -1);
+        switch (f[0]) {
+          case "core" -> cores.add(new Core(cpus(f[1]), id(f[2]), id(f[3]), id(f[4]), yes(f[5])));
+          case "memory" ->
+              memories.add(new Memory(id(f[1]), of(Memory.Kind.values(), f[2]), cpus(f[3])));
+          case "gpu" -> gpus.add(gpu(f));
+          case "nic" ->
+              nics.add(new Nic(f[4], of(Nic.Fabric.values(), f[5]), f[6], id(f[7]), attachment(f)));
+          default -> throw damaged(null);
+        }
+      }
+    } catch (IndexOutOfBoundsException | BadInputException e) {
+      throw damaged(e);
+    }
+    return new Node(cores, memories, gpus, nics);
+  }
+
+  private static void line(StringBuilder text, String kind, Object... fields) {
+    text.append(kind);
+    for (Object field : fields) {
+      text.append('\t').append(field);
+    }
+    text.append('\n');
+  }
+
+  private static String fields(Attachment attachment) {
+    return attachment.cpus() + "\t" + attachment.address() + "\t" + attachment.rootPort();
+  }
+
+  /** The last line: a checksum of the others. */
+  private static String seal(String lines) {
+    return "end " + Integer.toHexString(lines.hashCode()) + "\n";
+  }
+
+  private static Gpu gpu(String[] f) {
+    int tile = f[7].equals(String.valueOf(Gpu.NO_TILE)) ? Gpu.NO_TILE : id(f[7]);
+    Gpu.Vendor vendor = of(Gpu.Vendor.values(), f[5]);
+    return new Gpu(id(f[4]), vendor, id(f[6]), tile, f[8], f[9], yes(f[10]), attachment(f));
+  }
+
+  private static Attachment attachment(String[] f) {
+    return new Attachment(cpus(f[1]), f[2], f[3]);
+  }
+
+  /** Enum.valueOf would load reflection. */
+  private static <E extends Enum<E>> E of(E[] values, String name) {
+    for (E value : values) {
+      if (value.name().equals(name)) {
+        return value;
+      }
+    }
+    throw damaged(null);
+  }
+
+  private static IdSet cpus(String field) {
+    return IdSet.parse("a CPU list", field);
+  }
+
+  private static int id(String field) {
+    return Text.number("a number", field, 0, Limits.IDS - 1);
+  }
+
+  private static boolean yes(String field) {
+    return field.equals("true");
+  }
+
+  private static BadInputException damaged(Throwable cause) {
+    return new BadInputException("the node's snapshot is damaged; run 'jbind warm'", cause);
+  }
+}
