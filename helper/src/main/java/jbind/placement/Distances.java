@@ -1,0 +1,70 @@
+package jbind.placement;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jbind.linux.IdSet;
+import jbind.topology.Core;
+import jbind.topology.Node;
+
+/** How far a seat is from a device, as a cost to minimise. */
+final class Distances {
+  private static final int BESIDE = 0;
+  private static final int TOUCHING = 1;
+  private static final int SAME_DOMAIN = 2;
+
+  /** In another domain. One such rank outweighs any number of the finer differences. */
+  static final int FAR = 4096;
+
+  private static final int OTHER_SOCKET = FAR + 1;
+
+  private record Surroundings(int allocatedCores, BitSet domains, BitSet sockets) {}
+
+  private final Node node;
+  private final List<Core> allocated;
+  private final Map<IdSet, Surroundings> known = new HashMap<>();
+
+  Distances(Node node, List<Core> allocated) {
+    this.node = node;
+    this.allocated = allocated;
+  }
+
+  /** To a device that is local to these CPUs. */
+  int between(List<Core> seat, IdSet local) {
+    Surroundings device = surroundings(local);
+    int shared = 0;
+    int distance = OTHER_SOCKET;
+    for (Core core : seat) {
+      if (core.cpus().intersects(local)) {
+        shared++;
+      } else if (device.domains().get(core.domain())) {
+        distance = SAME_DOMAIN;
+      } else if (device.sockets().get(core.socket())) {
+        distance = Math.min(distance, FAR);
+      }
+    }
+    if (shared == 0) {
+      return distance;
+    }
+    return 2 * shared > Math.min(seat.size(), device.allocatedCores()) ? BESIDE : TOUCHING;
+  }
+
+  boolean inDomain(IdSet local, int domain) {
+    return surroundings(local).domains().get(domain);
+  }
+
+  private Surroundings surroundings(IdSet local) {
+    Surroundings found = known.get(local);
+    if (found == null) {
+      List<Core> cores = Cores.within(node.cores(), local);
+      found =
+          new Surroundings(
+              Cores.within(allocated, local).size(),
+              Cores.parts(cores, Level.NUMA),
+              Cores.parts(cores, Level.SOCKET));
+      known.put(local, found);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,117 @@
+package jbind.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import jbind.linux.IdSet;
+import jbind.topology.Core;
+
+/** Says in words what is wrong with a plan, and why it is as it is. */
+record Findings(List<Core> cores, GpuShares gpus, List<Rank> ranks, Options options) {
+  List<Plan.Warning> warnings() {
+    List<Plan.Warning> warnings = new ArrayList<>();
+    int cpus = Cores.cpus(cores).size();
+    if (ranks.size() > cores.size()) {
+      boolean threadEach = ranks.size() <= cpus;
+      String shared = threadEach ? count(cores.size(), "core") : count(cpus, "CPU");
+      String fits = "; up to " + count(cores.size(), "rank") + " can have a core each";
+      warnings.add(new Plan.Warning(ranks.size() + " ranks share " + shared + fits, threadEach));
+    }
+    List<Integer> far = new ArrayList<>();
+    int fewestCpus = cpus;
+    for (Rank rank : ranks) {
+      fewestCpus = Math.min(fewestCpus, rank.cpus().size());
+      if (gpus.isFar(rank.cores(), rank.gpus())) {
+        far.add(rank.index());
+      }
+    }
+    if (!far.isEmpty() && !options.isOff(Option.GPU_OPTIM)) {
+      String who = (far.size() == 1 ? "rank " : "ranks ") + IdSet.of(far);
+      warnings.add(new Plan.Warning("no core is local to the GPU of " + who + farCure(), false));
+    }
+    if (options.number(Option.THREADS) > fewestCpus) {
+      warnings.add(
+          new Plan.Warning(
+              options.number(Option.THREADS)
+                  + " threads oversubscribe a rank's "
+                  + count(fewestCpus, "CPU")
+                  + "; lower threads:N or OMP_NUM_THREADS to "
+                  + fewestCpus
+                  + ", or start fewer ranks",
+              false));
+    }
+    return warnings;
+  }
+
+  /** If some number of ranks fits beside the GPUs, so does any smaller one. */
+  private String farCure() {
+    List<List<Core>> domains = Level.NUMA.split(cores);
+    int fits = 0;
+    int fails = gpus.isFixed() ? 1 : Math.min(ranks.size(), cores.size() + 1);
+    while (fails - fits > 1) {
+      int middle = (fits + fails) / 2;
+      if (Domains.fitBeside(gpus, domains, middle)) {
+        fits = middle;
+      } else {
+        fails = middle;
+      }
+    }
+    return fits == 0
+        ? "; ask for cores beside the GPUs"
+        : "; up to " + count(fits, "rank") + " can have a local GPU each";
+  }
+
+  List<String> reasons() {
+    int fewest = Integer.MAX_VALUE;
+    int most = 0;
+    int used = 0;
+    for (Rank rank : ranks) {
+      fewest = Math.min(fewest, rank.cores().size());
+      most = Math.max(most, rank.cores().size());
+      used += rank.cores().size();
+    }
+    List<String> reasons = new ArrayList<>();
+    reasons.add(
+        count(ranks.size(), "rank")
+            + " on "
+            + count(cores.size(), "core")
+            + " in "
+            + count(Level.NUMA.split(cores).size(), "NUMA domain")
+            + ", with "
+            + count(gpus.count(), "GPU")
+            + ": "
+            + (fewest < most ? fewest + " to " : "")
+            + count(most, "core")
+            + " each");
+    if (spans(Level.NUMA)) {
+      reasons.add("with fewer ranks than domains, ranks span them; greedy:0 keeps each in one");
+    } else {
+      reasons.add("each rank stays in one NUMA domain" + (spans(Level.L3) ? "" : " and one L3"));
+    }
+    if (gpus.isFixed()) {
+      reasons.add("the scheduler chose each rank's GPUs, and its cores follow them");
+    } else if (gpus.any() && ranks.size() % gpus.count() > 0 && gpus.count() % ranks.size() > 0) {
+      reasons.add("the GPUs do not divide evenly; a multiple of " + gpus.count() + " ranks would");
+    }
+    if (used < cores.size()) {
+      reasons.add(
+          count(cores.size() - used, "core")
+              + " left idle, to keep ranks in one domain or cache, on fast cores or beside their"
+              + " GPUs"
+              + (gpus.any() ? "; gpu_optim:0 ignores where the GPUs are" : ""));
+    }
+    return reasons;
+  }
+
+  private boolean spans(Level level) {
+    for (Rank rank : ranks) {
+      if (Cores.parts(rank.cores(), level).cardinality() > 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String count(int number, String thing) {
+    return number + " " + thing + (number == 1 ? "" : "s");
+  }
+}

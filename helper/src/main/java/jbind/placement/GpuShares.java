@@ -1,0 +1,162 @@
+package jbind.placement;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jbind.input.Limits;
+import jbind.linux.IdSet;
+import jbind.topology.Core;
+import jbind.topology.Gpu;
+
+/** Pairs seats with GPUs: evenly first of all, and then as near as can be. */
+final class GpuShares {
+  record Seat(List<Core> cores, List<Gpu> gpus) {}
+
+  private final List<Gpu> gpus;
+  private final List<List<Gpu>> fixed;
+  private final Distances distances;
+
+  // GPUs with the same local CPUs are interchangeable, and so are ranks fixed to such GPUs.
+  private final List<IdSet> places;
+  private final List<List<Integer>> members;
+
+  GpuShares(Allocation allocation, Distances distances) {
+    this.distances = distances;
+    gpus = allocation.gpus();
+    fixed = allocation.fixedGpus();
+    Map<IdSet, List<Integer>> byPlace = new LinkedHashMap<>();
+    for (int i = 0; i < (isFixed() ? fixed.size() : gpus.size()); i++) {
+      Cores.listAt(byPlace, localCpus(isFixed() ? fixed.get(i) : List.of(gpus.get(i)))).add(i);
+    }
+    places = new ArrayList<>(byPlace.keySet());
+    members = new ArrayList<>(byPlace.values());
+  }
+
+  boolean any() {
+    return !places.isEmpty();
+  }
+
+  boolean isFixed() {
+    return !fixed.isEmpty();
+  }
+
+  int count() {
+    return gpus.size();
+  }
+
+  /** Takes ranks from domains for as long as each can have a local GPU, evenly shared. */
+  Transport localSupply(List<List<Core>> domains, int ranks) {
+    List<int[]> routes = new ArrayList<>();
+    for (List<Core> domain : domains) {
+      int[] route = new int[places.size()];
+      for (int i = 0; i < route.length; i++) {
+        boolean local = distances.inDomain(places.get(i), domain.get(0).domain());
+        route[i] = local ? 0 : Transport.NO_ROUTE;
+      }
+      routes.add(route);
+    }
+    return new Transport(routes, ranksPerPlace(ranks));
+  }
+
+  /** The seats in rank order, with their GPUs. */
+  List<Seat> handOut(List<List<Core>> seats) {
+    List<Seat> result = new ArrayList<>();
+    for (List<Core> seat : seats) {
+      result.add(new Seat(seat, new ArrayList<>()));
+    }
+    if (isFixed() || (any() && seats.size() >= gpus.size())) {
+      seatsToPlaces(seats, result);
+    } else if (any()) {
+      gpusToSeats(result);
+    }
+    return result;
+  }
+
+  int farRanks(List<List<Core>> seats) {
+    int far = 0;
+    for (Seat seat : handOut(seats)) {
+      far += isFar(seat.cores(), seat.gpus()) ? 1 : 0;
+    }
+    return far;
+  }
+
+  boolean isFar(List<Core> seat, List<Gpu> own) {
+    return !own.isEmpty() && distances.between(seat, localCpus(own)) >= Distances.FAR;
+  }
+
+  private void seatsToPlaces(List<List<Core>> seats, List<Seat> result) {
+    List<int[]> costs = new ArrayList<>();
+    for (List<Core> seat : seats) {
+      int[] cost = new int[places.size()];
+      for (int i = 0; i < cost.length; i++) {
+        cost[i] = distances.between(seat, places.get(i));
+      }
+      costs.add(cost);
+    }
+    int[] placeOf = Transport.assign(costs, ranksPerPlace(seats.size()));
+    int[] taking = new int[places.size()];
+    for (int place : placeOf) {
+      taking[place]++;
+    }
+    int[] taken = new int[places.size()];
+    for (int i = 0; i < placeOf.length; i++) {
+      int place = placeOf[i];
+      List<Integer> here = members.get(place);
+      int member = here.get(taken[place]++ * here.size() / taking[place]);
+      if (isFixed()) {
+        result.set(member, new Seat(seats.get(i), fixed.get(member)));
+      } else {
+        result.get(i).gpus().add(gpus.get(member));
+      }
+    }
+  }
+
+  /** Each seat is two sinks: one for a first GPU, which above all must be local, one for more. */
+  private void gpusToSeats(List<Seat> seats) {
+    int[] due = new int[2 * seats.size()];
+    int[] optional = new int[due.length];
+    for (int i = 0; i < seats.size(); i++) {
+      due[2 * i] = 1;
+      due[2 * i + 1] = gpus.size() / seats.size() - 1;
+      optional[2 * i + 1] = 1;
+    }
+    List<int[]> costs = new ArrayList<>();
+    for (Gpu gpu : gpus) {
+      int[] cost = new int[due.length];
+      for (int i = 0; i < seats.size(); i++) {
+        int distance = distances.between(seats.get(i).cores(), gpu.attachment().cpus());
+        cost[2 * i] = distance < Distances.FAR ? distance : distance + Distances.FAR * Limits.GPUS;
+        cost[2 * i + 1] = distance;
+      }
+      costs.add(cost);
+    }
+    int spare = gpus.size() % seats.size();
+    int[] sinkOf = Transport.assign(costs, new Transport.Quotas(due, optional, spare));
+    for (int i = 0; i < sinkOf.length; i++) {
+      seats.get(sinkOf[i] / 2).gpus().add(gpus.get(i));
+    }
+  }
+
+  private Transport.Quotas ranksPerPlace(int ranks) {
+    int total = isFixed() ? fixed.size() : gpus.size();
+    int[] due = new int[places.size()];
+    int[] optional = new int[places.size()];
+    for (int i = 0; i < due.length; i++) {
+      optional[i] = members.get(i).size();
+      due[i] = optional[i] * (ranks / total);
+    }
+    return new Transport.Quotas(due, optional, ranks % total);
+  }
+
+  private static IdSet localCpus(List<Gpu> gpus) {
+    if (gpus.size() == 1) {
+      return gpus.get(0).attachment().cpus();
+    }
+    List<IdSet> cpus = new ArrayList<>();
+    for (Gpu gpu : gpus) {
+      cpus.add(gpu.attachment().cpus());
+    }
+    return IdSet.union(cpus);
+  }
+}

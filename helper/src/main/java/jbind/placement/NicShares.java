@@ -1,0 +1,97 @@
+package jbind.placement;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jbind.topology.Attachment;
+import jbind.topology.Gpu;
+import jbind.topology.Nic;
+
+/** Gives each rank one of its nearest NICs, evenly, and then those that would stand idle. */
+final class NicShares {
+  private NicShares() {}
+
+  static List<List<Nic>> handOut(List<Nic> nics, List<GpuShares.Seat> seats, Distances distances) {
+    List<List<Nic>> result = new ArrayList<>();
+    Map<BitSet, List<Integer>> ranksByNearest = new LinkedHashMap<>();
+    for (int rank = 0; rank < seats.size(); rank++) {
+      result.add(new ArrayList<>());
+      Cores.listAt(ranksByNearest, nearest(nics, seats.get(rank), distances)).add(rank);
+    }
+    int[] load = new int[nics.size()];
+    // Ranks with the least choice go first, so that the others can even out the load.
+    for (int choices = 1; choices <= nics.size(); choices++) {
+      for (Map.Entry<BitSet, List<Integer>> group : ranksByNearest.entrySet()) {
+        if (group.getKey().cardinality() == choices) {
+          int[] shares = share(group.getKey(), group.getValue().size(), load);
+          for (int nic = 0, next = 0; nic < shares.length; nic++) {
+            for (int i = 0; i < shares[nic]; i++) {
+              result.get(group.getValue().get(next++)).add(nics.get(nic));
+            }
+          }
+        }
+      }
+    }
+    for (int nic = 0; nic < load.length; nic++) {
+      if (load[nic] == 0) {
+        poorestBeside(nic, ranksByNearest, result).add(nics.get(nic));
+      }
+    }
+    return result;
+  }
+
+  /** Among NICs that are as near to the CPUs, one under the same root port as a GPU wins. */
+  private static BitSet nearest(List<Nic> nics, GpuShares.Seat seat, Distances distances) {
+    BitSet nearest = new BitSet();
+    int least = Integer.MAX_VALUE;
+    for (int i = 0; i < nics.size(); i++) {
+      Attachment nic = nics.get(i).attachment();
+      int cost = 2 * distances.between(seat.cores(), nic.cpus());
+      cost += sharesRootPort(nic, seat.gpus()) ? 0 : 1;
+      if (cost < least) {
+        least = cost;
+        nearest.clear();
+      }
+      nearest.set(i, cost == least);
+    }
+    return nearest;
+  }
+
+  private static boolean sharesRootPort(Attachment nic, List<Gpu> gpus) {
+    for (Gpu gpu : gpus) {
+      if (!nic.rootPort().isEmpty() && nic.rootPort().equals(gpu.attachment().rootPort())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int[] share(BitSet choices, int ranks, int[] load) {
+    int[] shares = new int[load.length];
+    for (int rank = 0; rank < ranks; rank++) {
+      int lightest = choices.nextSetBit(0);
+      for (int nic = lightest; nic >= 0; nic = choices.nextSetBit(nic + 1)) {
+        lightest = load[nic] < load[lightest] ? nic : lightest;
+      }
+      load[lightest]++;
+      shares[lightest]++;
+    }
+    return shares;
+  }
+
+  /** The NICs of the rank with the fewest that this one is nearest to, or a list of nobody's. */
+  private static List<Nic> poorestBeside(
+      int nic, Map<BitSet, List<Integer>> ranksByNearest, List<List<Nic>> result) {
+    List<Nic> poorest = new ArrayList<>();
+    for (Map.Entry<BitSet, List<Integer>> group : ranksByNearest.entrySet()) {
+      for (int rank : group.getKey().get(nic) ? group.getValue() : List.<Integer>of()) {
+        if (poorest.isEmpty() || result.get(rank).size() < poorest.size()) {
+          poorest = result.get(rank);
+        }
+      }
+    }
+    return poorest;
+  }
+}

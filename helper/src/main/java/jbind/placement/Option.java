@@ -1,0 +1,127 @@
+package jbind.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import jbind.input.BadInputException;
+import jbind.input.Limits;
+import jbind.input.Text;
+
+/** The items of the option grammar. Help, the manual and the man pages all print this list. */
+public enum Option {
+  ON("on", "Bind, even where the site's default is off."),
+  OFF("off", "Leave the binding to the scheduler."),
+  HELP("help", "Print these options."),
+  VERBOSE(
+      "verbose[:0|1|2]",
+      "Print the map of the first node (1), or of every node with the reasons (2). Short form: v."),
+  SMT("smt:N", "Hardware threads per core. Default 1, or more where ranks or threads need them."),
+  THREADS("threads:N", "Threads per rank. Default: one for each of its CPUs."),
+  GREEDY("greedy:0|1", "With fewer ranks than NUMA domains, let a rank span several. Default 1."),
+  GPU(
+      "gpu:on|off|all|by-rank",
+      "on, the default: a rank sees its own GPUs. off: place by CPUs alone and leave GPU variables"
+          + " untouched. all: keep all the job's GPUs visible, the rank's own first. by-rank: keep"
+          + " them all visible, rank i's at index i; the default under torchrun."),
+  GPU_OPTIM(
+      "gpu_optim:0|1",
+      "0: spread over all CPUs first, then give each rank its nearest GPU. Default 1."),
+  NIC(
+      "nic:on|off",
+      "Export the choice of NIC to UCX, NCCL, libfabric and Cray MPICH. Default off."),
+  MEM(
+      "mem:local|bind|preferred|interleave|hbm",
+      "Memory policy over the rank's own NUMA nodes; hbm prefers their high-bandwidth memory."
+          + " Default local, the kernel's own."),
+  OMP("omp:pin|off", "pin: also export OMP_PLACES and OMP_PROC_BIND. Default off."),
+  OMP_PLACES("omp_places", "Do not set OMP_PLACES."),
+  OMP_PROC_BIND("omp_proc_bind", "Do not set OMP_PROC_BIND."),
+  VISIBLE_DEVICES("visible_devices", "Do not set the GPU vendor's variable."),
+  RESERVE(
+      "reserve:N/l3|numa|socket|node",
+      "Leave the first N cores of each such part of the node to the system."),
+  DRY_RUN("dry-run", "Print and export the plan, but set no affinity.");
+
+  private final String syntax;
+  private final String meaning;
+
+  Option(String syntax, String meaning) {
+    this.syntax = syntax;
+    this.meaning = meaning;
+  }
+
+  public String syntax() {
+    return syntax;
+  }
+
+  public String meaning() {
+    return meaning;
+  }
+
+  public String key() {
+    return syntax.replace('[', ':').split(":", 2)[0];
+  }
+
+  /** The option that a lower-case key means. */
+  static Option named(String key) {
+    switch (key) {
+      case "v":
+        return VERBOSE;
+      case "1", "true", "yes":
+        return ON;
+      case "0", "false", "no":
+        return OFF;
+      default:
+    }
+    List<String> keys = new ArrayList<>();
+    for (Option option : values()) {
+      if (option.key().replace('_', '-').equals(key.replace('_', '-'))) {
+        return option;
+      }
+      keys.add(option.key());
+    }
+    Option nearest = named(Text.nearest(key.replace('=', ' ').split(" ", 2)[0], keys));
+    throw new BadInputException(
+        "unknown option "
+            + Text.quote(key)
+            + "; did you mean '"
+            + nearest.syntax
+            + "'? Separate items with commas; 'help' lists them");
+  }
+
+  /** The one spelling of a lower-case value, which is empty if none was given. */
+  String check(String value) {
+    return switch (this) {
+      case ON, OFF, HELP -> oneOf(value, "");
+      case VERBOSE -> oneOf(bit(value), "0", "1", "2");
+      case SMT, THREADS -> "" + Text.number(key() + ":N", value, 1, Limits.IDS);
+      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN ->
+          oneOf(bit(value), "0", "1");
+      case GPU -> oneOf(bit(value).replace('_', '-'), "0", "1", "all", "by-rank");
+      case MEM -> oneOf(value, "local", "bind", "preferred", "interleave", "hbm");
+      case OMP -> oneOf(value, "pin", "off");
+      case RESERVE -> reservation(value);
+    };
+  }
+
+  private static String bit(String value) {
+    return switch (value) {
+      case "", "on", "true", "yes" -> "1";
+      case "off", "false", "no" -> "0";
+      default -> value;
+    };
+  }
+
+  private String reservation(String value) {
+    String[] parts = value.split("/", 2);
+    String part = oneOf(parts[parts.length - 1].strip(), "l3", "numa", "socket", "node");
+    return Text.number("the N of " + syntax, parts[0], 0, Limits.IDS) + "/" + part;
+  }
+
+  private String oneOf(String value, String... allowed) {
+    if (!List.of(allowed).contains(value)) {
+      throw new BadInputException(
+          "option " + key() + " cannot take " + Text.quote(value) + "; write " + syntax);
+    }
+    return value;
+  }
+}

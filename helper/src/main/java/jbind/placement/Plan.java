@@ -1,0 +1,18 @@
+package jbind.placement;
+
+import java.util.List;
+
+/**
+ * What each rank on a node gets.
+ *
+ * @param warnings the defects that could not be avoided
+ * @param reasons why the plan is as it is, for those who ask
+ */
+public record Plan(List<Rank> ranks, List<Warning> warnings, List<String> reasons) {
+  /**
+   * One defect.
+   *
+   * @param routine whether users ask for this on purpose so often that a launch need not say it
+   */
+  public record Warning(String text, boolean routine) {}
+}

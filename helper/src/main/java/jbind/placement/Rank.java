@@ -1,0 +1,36 @@
+package jbind.placement;
+
+import java.util.ArrayList;
+import java.util.List;
+import jbind.linux.IdSet;
+import jbind.topology.Core;
+import jbind.topology.Gpu;
+import jbind.topology.Nic;
+
+/**
+ * One rank's share of a node.
+ *
+ * @param cores each with only the CPUs that this rank has of it
+ */
+public record Rank(
+    int index, List<Core> cores, int threads, List<Gpu> gpus, List<Nic> nics, IdSet mems) {
+  public IdSet cpus() {
+    return Cores.cpus(cores);
+  }
+
+  public List<Integer> gpuIndices() {
+    List<Integer> indices = new ArrayList<>();
+    for (Gpu gpu : gpus) {
+      indices.add(gpu.index());
+    }
+    return indices;
+  }
+
+  public List<String> nicNames() {
+    List<String> names = new ArrayList<>();
+    for (Nic nic : nics) {
+      names.add(nic.name());
+    }
+    return names;
+  }
+}
