@@ -6,6 +6,7 @@ MVN_QUIET = $(MVN) -Dorg.slf4j.simpleLogger.defaultLogLevel=warn
 CFLAGS ?= -O2 -g
 C_RULES = -std=c11 -D_GNU_SOURCE -Wall -Wextra -Werror -Ihelper/client
 COMPILE = $(CC) $(C_RULES) -fPIC -fvisibility=hidden -fstack-protector-strong $(CPPFLAGS) $(CFLAGS)
+LINK = -Wl,-z,relro,-z,now $(LDFLAGS) -ldl
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -21,11 +21,11 @@ $(LIB)/libjnidispatch.so: $(LIB)/jbind.jar
 $(LIB)/java:
 	mkdir -p $(@D) && ln -sfn $(JAVA) $@
 
-build/bin/jbind: helper/rules.mk
+build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command supervise warm)
+
+build/bin/jbind: $(CLIENT) $(CLIENT_HEADERS) $(wildcard helper/programs/*.h)
 	mkdir -p $(@D)
-	printf '%s\n' '#!/bin/sh' 'l=$$(dirname "$$(readlink -f "$$0")")/../lib/jbind' \
-	    'exec "$$l/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djbind.prefix="$$l/../.." -Djna.boot.library.path="$$l" -jar "$$l/jbind.jar" "$$@"' >$@
-	chmod +x $@
+	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK)
 
 test-helper: all
 	$(MVN) -pl helper test

@@ -1,12 +1,18 @@
 package jbind;
 
+import java.io.IOException;
 import jbind.cli.Jbind;
+import jbind.shim.Helper;
 
-/** The jar's entry point. */
+/** The jar's entry point, for the shims and for the command. */
 public final class Main {
   private Main() {}
 
-  public static void main(String[] args) {
-    System.exit(Jbind.execute(args));
+  public static void main(String[] args) throws IOException {
+    if (Boolean.getBoolean("jbind.shim")) {
+      Helper.serve();
+    } else {
+      System.exit(Jbind.execute(args));
+    }
   }
 }

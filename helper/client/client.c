@@ -1,0 +1,170 @@
+#include "client.h"
+
+#include "cache.h"
+#include "deadline.h"
+#include "jvm.h"
+#include "memory_limit.h"
+#include "plan.h"
+#include "stamp.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20, HELPER_BYTES = 96 << 20 };
+
+static const struct records SNAPSHOT_REQUEST = {0};
+
+/* Programs are in PREFIX/bin and plugins in PREFIX/lib/jbind. */
+void client_prefix(char prefix[PATH_MAX]) {
+    Dl_info symbol;
+    struct link_map *object = NULL;
+    dladdr1(&SNAPSHOT_REQUEST, &symbol, (void **)&object, RTLD_DL_LINKMAP);
+    bool plugin = object && object->l_name[0];
+    memset(prefix, 0, PATH_MAX);
+    if (plugin ? !realpath(object->l_name, prefix)
+               : readlink("/proc/self/exe", prefix, PATH_MAX - 1) < 0) {
+        snprintf(prefix, PATH_MAX, "/usr/%s/jbind", plugin ? "lib/jbind" : "bin");
+    }
+    for (int levels = plugin ? 3 : 2; levels > 0 && strrchr(prefix, '/'); levels--) {
+        *strrchr(prefix, '/') = '\0';
+    }
+}
+
+void client_open(struct client *client) {
+    client_prefix(client->prefix);
+    snprintf(client->user_cache_path, PATH_MAX, "/dev/shm/jbind-%u", geteuid());
+    client->node_cache = cache_open(NODE_CACHE, 0);
+    client->user_cache = cache_open(client->user_cache_path, geteuid());
+    client->stamp = (struct records){0};
+    stamp_add(&client->stamp, client->prefix);
+}
+
+static void close_if_open(int fd) {
+    if (fd >= 0) {
+        close(fd);
+    }
+}
+
+void client_close(struct client *client) {
+    close_if_open(client->node_cache);
+    close_if_open(client->user_cache);
+    records_free(&client->stamp);
+}
+
+void client_key(const struct client *client, const struct records *request, struct records *key) {
+    records_append(key, client->stamp.bytes, client->stamp.size);
+    records_append(key, request->bytes, request->size);
+    key->broken |= client->stamp.broken || request->broken;
+}
+
+/* A new `jbind warm` outdates what users have cached, too. */
+static void user_key(const struct client *client, const struct records *request,
+                     struct records *key) {
+    client_key(client, request, key);
+    stamp_add_file(key, NODE_CACHE);
+}
+
+static bool look_up(const struct client *client, const struct records *request,
+                    struct records *value) {
+    struct records key = {0};
+    client_key(client, request, &key);
+    bool found = cache_get(client->node_cache, &key, value);
+    if (!found) {
+        key.size = 0;
+        user_key(client, request, &key);
+        found = cache_get(client->user_cache, &key, value);
+    }
+    records_free(&key);
+    return found;
+}
+
+static void create_user_cache(struct client *client) {
+    if (client->user_cache < 0) {
+        mkdir(client->user_cache_path, 0700);
+        client->user_cache = cache_open(client->user_cache_path, geteuid());
+    }
+}
+
+static void keep(struct client *client, const struct records *request,
+                 const struct records *value) {
+    struct records key = {0};
+    user_key(client, request, &key);
+    create_user_cache(client);
+    cache_put(client->user_cache, &key, value);
+    cache_trim(client->user_cache, USER_CACHE_FILES, USER_CACHE_BYTES);
+    records_free(&key);
+}
+
+void client_add_snapshot(const struct client *client, struct records *request) {
+    struct records snapshot = {0};
+    if (look_up(client, &SNAPSHOT_REQUEST, &snapshot)) {
+        records_append(request, snapshot.bytes, snapshot.size);
+    }
+    records_free(&snapshot);
+}
+
+void client_keep_snapshot(struct client *client, struct records *reply) {
+    if (record_value(reply->bytes, "snapshot")) {
+        struct records snapshot = {.bytes = reply->bytes, .size = strlen(reply->bytes) + 1};
+        keep(client, &SNAPSHOT_REQUEST, &snapshot);
+        reply->size -= snapshot.size;
+        memmove(reply->bytes, reply->bytes + snapshot.size, reply->size);
+    }
+}
+
+static bool suits(struct records *plan, int ranks) {
+    int planned = plan_check(plan);
+    if (planned != ranks && planned != 0) {
+        records_free(plan);
+        return false;
+    }
+    return true;
+}
+
+static const char *ask_helper(struct client *client, const struct records *request, int ranks,
+                              long long deadline, struct records *plan) {
+    if (getuid() != geteuid() || getgid() != getegid()) {
+        return "the helper must not start with another user's rights";
+    }
+    /* Schedulers fail a step in which anything runs out of memory, so the helper must not try. */
+    if (memory_limit_below(HELPER_BYTES)) {
+        return "the helper needs a memory limit of 96 MB or more";
+    }
+    struct records question = {0};
+    client_add_snapshot(client, &question);
+    records_append(&question, request->bytes, request->size);
+    const char *failure = jvm_ask_helper(client->prefix, deadline, &question, plan);
+    records_free(&question);
+    if (failure || !suits(plan, ranks)) {
+        records_free(plan);
+        return failure ? failure : "the helper's reply makes no sense";
+    }
+    client_keep_snapshot(client, plan);
+    keep(client, request, plan);
+    return NULL;
+}
+
+const char *client_plan(struct client *client, const struct records *request, int ranks,
+                        struct records *plan) {
+    if (request->broken) {
+        return "the request is too large";
+    }
+    if (look_up(client, request, plan) && suits(plan, ranks)) {
+        return NULL;
+    }
+    long long deadline = now_ms() + CLIENT_PATIENCE_MS;
+    create_user_cache(client);
+    int lock = cache_lock(client->user_cache, request, deadline);
+    const char *failure = NULL;
+    if (!look_up(client, request, plan) || !suits(plan, ranks)) {
+        failure = now_ms() < deadline ? ask_helper(client, request, ranks, deadline, plan)
+                                      : "the helper did not answer in time";
+    }
+    close_if_open(lock);
+    return failure;
+}

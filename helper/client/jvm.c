@@ -1,0 +1,202 @@
+#include "jvm.h"
+
+#include "deadline.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A quick start, a small address space for those under `ulimit -v`, no files left in /tmp, and
+ * silence about a class-data archive that another JVM made. */
+static const char *const FLAGS[] = {"-XX:TieredStopAtLevel=1",
+                                    "-XX:+UseSerialGC",
+                                    "-Xms16m",
+                                    "-Xmx512m",
+                                    "-XX:CompressedClassSpaceSize=64m",
+                                    "-XX:ReservedCodeCacheSize=32m",
+                                    "-XX:-UsePerfData",
+                                    "-XX:+DisableAttachMechanism",
+                                    "-XX:+SuppressFatalErrorMessage",
+                                    "-XX:-CreateCoredumpOnCrash",
+                                    "-Xshare:auto",
+                                    "-Xlog:disable",
+                                    "-Djna.nounpack=true",
+                                    "-Djna.nosys=true",
+                                    NULL};
+
+static const char *const JAVA_VARIABLES[] = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS",
+                                             "JDK_JAVA_OPTIONS", "CLASSPATH", NULL};
+
+/* Java reads file names and arguments in the locale's encoding. */
+static char *const HELPER_ENVIRONMENT[] = {"LC_ALL=C.UTF-8", NULL};
+
+struct channels {
+    int request;
+    int reply;
+};
+
+/* The words live in `words`; free both. With no arguments, this is the shims' helper. */
+static char **command_line(const char *prefix, const struct channels *channels,
+                           char *const *arguments, struct records *words) {
+    records_addf(words, "%s/lib/jbind/java", prefix);
+    for (const char *const *flag = FLAGS; *flag; flag++) {
+        records_addf(words, "%s", *flag);
+    }
+    records_addf(words, "-XX:SharedArchiveFile=%s/lib/jbind/jbind.jsa", prefix);
+    records_addf(words, "-Djna.boot.library.path=%s/lib/jbind", prefix);
+    records_addf(words, "-Djbind.prefix=%s", prefix);
+    records_addf(words, "-Djbind.shim=%s", arguments ? "false" : "true");
+    if (channels) {
+        records_addf(words, "-Djbind.request=/proc/self/fd/%d", channels->request);
+        records_addf(words, "-Djbind.reply=/proc/self/fd/%d", channels->reply);
+    }
+    records_addf(words, "-jar");
+    records_addf(words, "%s/lib/jbind/jbind.jar", prefix);
+    return words_then(words, arguments);
+}
+
+static void exec_command(char **argv) {
+    for (const char *const *name = JAVA_VARIABLES; *name; name++) {
+        unsetenv(*name);
+    }
+    putenv(HELPER_ENVIRONMENT[0]);
+    if (argv) {
+        execv(argv[0], argv);
+        fprintf(stderr, "jbind: cannot run %s: %s; link it to Java 17 or newer\n", argv[0],
+                strerror(errno));
+    }
+}
+
+void jvm_exec(const char *prefix, char *const *arguments) {
+    struct records words = {0};
+    char **argv = command_line(prefix, NULL, arguments, &words);
+    exec_command(argv);
+    free(argv);
+    records_free(&words);
+}
+
+/* The caller may have threads, so this keeps to calls that are safe between fork and exec. */
+static void exec_helper(char **argv, struct channels channels, long open_max) {
+    setpgid(0, 0);
+    /* If memory runs out, let it be the helper that dies. */
+    int oom = open("/proc/self/oom_score_adj", O_WRONLY);
+    (void)!write(oom, "1000", 4);
+    int request = fcntl(channels.request, F_DUPFD, 3);
+    int reply = fcntl(channels.reply, F_DUPFD, 3);
+    if (dup2(request, 0) < 0 || dup2(reply, 1) < 0 || dup2(open("/dev/null", O_WRONLY), 2) < 0 ||
+        chdir("/") != 0) {
+        return;
+    }
+    if (syscall(SYS_close_range, 3, UINT_MAX, 0) != 0) {
+        for (int fd = 3; fd < open_max; fd++) {
+            close(fd);
+        }
+    }
+    execve(argv[0], argv, HELPER_ENVIRONMENT);
+}
+
+/* Returns the child, or -1. `*from_child` then reads its reply, and ends when it does. */
+static pid_t start(const char *prefix, char *const *arguments, const struct records *request,
+                   int *from_child) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return -1;
+    }
+    struct channels channels = {memfd_create("jbind-request", MFD_CLOEXEC), ends[1]};
+    struct records words = {0};
+    char **argv =
+        command_line(prefix, arguments ? &channels : &(struct channels){0, 1}, arguments, &words);
+    long open_max = sysconf(_SC_OPEN_MAX);
+    pid_t parent = getpid();
+    pid_t child = argv && records_write(request, channels.request) ? fork() : -1;
+    if (child == 0) {
+        sigset_t none;
+        sigemptyset(&none);
+        sigprocmask(SIG_SETMASK, &none, NULL);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() == parent && arguments) {
+            fcntl(channels.request, F_SETFD, 0);
+            fcntl(channels.reply, F_SETFD, 0);
+            exec_command(argv);
+        } else if (getppid() == parent) {
+            exec_helper(argv, channels, open_max);
+        }
+        _exit(arguments ? 1 : 127);
+    }
+    free(argv);
+    records_free(&words);
+    close(channels.request);
+    close(ends[1]);
+    *from_child = ends[0];
+    if (child < 0) {
+        close(ends[0]);
+    }
+    return child;
+}
+
+int jvm_ask_command(const char *prefix, char *const *arguments, const struct records *request,
+                    struct records *reply) {
+    int from_child = -1;
+    pid_t child = start(prefix, arguments, request, &from_child);
+    if (child < 0) {
+        fprintf(stderr, "jbind: cannot start Java; check ulimit -u, -n and -f\n");
+        return 1;
+    }
+    while (records_read(reply, from_child) > 0) {
+    }
+    close(from_child);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* False if the deadline came first. */
+static bool read_until(long long deadline, int fd, struct records *reply) {
+    for (long long left; (left = deadline - now_ms()) > 0;) {
+        struct pollfd readable = {.fd = fd, .events = POLLIN};
+        if (poll(&readable, 1, (int)left) > 0 && records_read(reply, fd) <= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *jvm_ask_helper(const char *prefix, long long deadline, const struct records *request,
+                           struct records *reply) {
+    int from_child = -1;
+    pid_t child = start(prefix, NULL, request, &from_child);
+    if (child < 0) {
+        return "the helper could not be started";
+    }
+    bool ended = read_until(deadline, from_child, reply);
+    close(from_child);
+    /* A process that hangs on a file system outlives SIGKILL, so even this wait has an end. */
+    int status = 0;
+    pid_t reaped = waitpid(child, &status, WNOHANG);
+    if (reaped == 0) {
+        kill(-child, SIGKILL);
+        kill(child, SIGKILL);
+    }
+    for (long long patience = now_ms() + 2000; reaped == 0 && pause_until(patience, 1);) {
+        reaped = waitpid(child, &status, WNOHANG);
+    }
+    if (!ended) {
+        return "the helper did not answer in time";
+    }
+    if (reply->size > 0) {
+        return reply->broken ? "the helper's reply is too large" : NULL;
+    }
+    return WIFSIGNALED(status)          ? "the helper was killed"
+           : WEXITSTATUS(status) == 127 ? "Java is missing: see the link lib/jbind/java"
+                                        : "the helper failed; `jbind plan -n 1` may say why";
+}

@@ -1,0 +1,19 @@
+/* Starting Java: the one place that knows its flags. */
+#ifndef JBIND_JVM_H
+#define JBIND_JVM_H
+
+#include "records.h"
+
+/* Becomes the `jbind` command with these arguments. Returns only on failure. */
+void jvm_exec(const char *prefix, char *const *arguments);
+
+/* Runs the `jbind` command beside the user's descriptors. Returns its exit status. */
+int jvm_ask_command(const char *prefix, char *const *arguments, const struct records *request,
+                    struct records *reply);
+
+/* Runs the helper cut off from the job, and ends it at the deadline. Returns NULL, or what went
+ * wrong. Whether the reply makes sense is for the caller to check. */
+const char *jvm_ask_helper(const char *prefix, long long deadline, const struct records *request,
+                           struct records *reply);
+
+#endif

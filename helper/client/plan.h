@@ -1,0 +1,32 @@
+/* Reading the helper's reply, which is not trusted, and carrying it out. */
+#ifndef JBIND_PLAN_H
+#define JBIND_PLAN_H
+
+#include "environment.h"
+#include "records.h"
+
+enum { PLAN_MALFORMED = -1, PLAN_GOES_ON = -1 };
+
+/* How many ranks the reply plans for, which may be none, or PLAN_MALFORMED. Every other function
+ * here needs a reply that has passed this one. */
+int plan_check(const struct records *plan);
+
+/* The status to end the launch with before any task starts, or PLAN_GOES_ON. */
+int plan_exit_status(const struct records *plan);
+
+/* Appends the lines that this node should print, each a record without a key or line end. */
+void plan_lines(const struct records *plan, const char *node, bool first_node,
+                struct records *lines);
+
+/* Prints them to standard error in one write, so that nodes do not interleave. */
+void plan_print(const struct records *plan, const char *node, bool first_node);
+
+/* Sets this process's CPUs and memory policy. Returns NULL, or what went wrong, with errno set. */
+const char *plan_bind(const struct records *plan, int rank);
+
+bool plan_export(const struct records *plan, int rank, const struct environment *environment);
+
+/* Binds and then exports. If the kernel refuses, warns and exports nothing. */
+void plan_apply(const struct records *plan, int rank, const struct environment *environment);
+
+#endif

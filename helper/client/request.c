@@ -1,0 +1,133 @@
+#include "request.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/mempolicy.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* `jbind warm` foresees requests, so jbind.shim.WholeNodeRequests must keep to the order here. */
+static const char *const GPU_VARIABLES[] = {
+    "SLURM_STEP_GPUS",      "SLURM_JOB_GPUS",           "CUDA_VISIBLE_DEVICES",
+    "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",      "GPU_DEVICE_ORDINAL",
+    "ZE_AFFINITY_MASK",     "ZE_FLAT_DEVICE_HIERARCHY", NULL};
+
+static const char *const OTHER_VARIABLES[] = {"JBIND",
+                                              "JBIND_RESTRICT",
+                                              "JBIND_RESTRICT_TYPE",
+                                              "JBIND_EXPORTED",
+                                              "JBIND_GPUS",
+                                              "OMP_NUM_THREADS",
+                                              "OMP_PLACES",
+                                              "OMP_PROC_BIND",
+                                              "UCX_NET_DEVICES",
+                                              "FI_CXI_DEVICE_NAME",
+                                              "MPICH_OFI_NIC_POLICY",
+                                              "MPICH_OFI_NIC_MAPPING",
+                                              "NCCL_IB_HCA",
+                                              NULL};
+
+enum { TOPOFILE_MOST_BYTES = 32 << 20 };
+
+void request_add_variable(struct records *request, const struct environment *environment,
+                          const char *name) {
+    const char *value = environment->get(environment->owner, name);
+    if (value) {
+        records_addf(request, "env=%s=%s", name, value);
+    }
+}
+
+static void add_variables(struct records *request, const struct environment *environment,
+                          const char *const *names) {
+    for (; *names; names++) {
+        request_add_variable(request, environment, *names);
+    }
+}
+
+/* access(2) asks the device cgroup too, and unlike open(2) it wakes no GPU. */
+static void add_devices(struct records *request, const char *directory, const char *prefix) {
+    DIR *listing = opendir(directory);
+    if (!listing) {
+        return;
+    }
+    struct idset numbers = {0};
+    int highest = -1;
+    for (struct dirent *entry; (entry = readdir(listing));) {
+        const char *digits = entry->d_name + strlen(prefix);
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) != 0 || strpbrk(digits, ",-") ||
+            !idset_parse(digits, NULL) ||
+            faccessat(dirfd(listing), entry->d_name, R_OK | W_OK, 0) != 0) {
+            continue;
+        }
+        int number = (int)strtol(digits, NULL, 10);
+        idset_add(&numbers, number);
+        highest = number > highest ? number : highest;
+    }
+    closedir(listing);
+    for (int number = 0; number <= highest; number++) {
+        if (idset_has(&numbers, number)) {
+            records_addf(request, "device=%s/%s%d", directory, prefix, number);
+        }
+    }
+}
+
+void request_add_gpus(struct records *request, const struct environment *environment) {
+    add_variables(request, environment, GPU_VARIABLES);
+    /* Listing /dev would be the dearest part of a cached launch, so only NVIDIA nodes do. */
+    if (access("/dev/nvidiactl", F_OK) == 0 || access("/dev/nvidia0", F_OK) == 0) {
+        add_devices(request, "/dev", "nvidia");
+    } else {
+        add_devices(request, "/dev/dri", "renderD");
+    }
+}
+
+/* The helper reads the file and says what is wrong with it. Here it is only made part of the key.
+ */
+static void add_topofile(struct records *request, const char *path) {
+    char directory[PATH_MAX] = "";
+    if (path[0] != '/' && getcwd(directory, sizeof directory)) {
+        records_addf(request, "topofile=%s/%s", directory, path);
+    } else {
+        records_add(request, "topofile", path);
+    }
+    struct stat file = {0};
+    int fd = stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= TOPOFILE_MOST_BYTES
+                 ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+                 : -1;
+    uint64_t hash = 0;
+    if (fd >= 0) {
+        char block[16384];
+        for (long got; (got = TEMP_FAILURE_RETRY(read(fd, block, sizeof block))) > 0;) {
+            hash = hash_bytes(hash, block, (size_t)got);
+        }
+        close(fd);
+    }
+    records_addf(request, "topofile-state=%o %lld %llx", file.st_mode, (long long)file.st_size,
+                 (unsigned long long)hash);
+}
+
+void request_add_surroundings(struct records *request, const struct idset *cpus,
+                              const struct environment *environment) {
+    idset_record(cpus, "cpus", request);
+    struct idset mems = {0};
+    if (syscall(SYS_get_mempolicy, NULL, &mems, IDSET_IDS, NULL, MPOL_F_MEMS_ALLOWED) == 0) {
+        idset_record(&mems, "mems", request);
+    }
+    request_add_gpus(request, environment);
+    add_variables(request, environment, OTHER_VARIABLES);
+    const char *topofile = environment->get(environment->owner, "JBIND_TOPOFILE");
+    if (topofile && *topofile) {
+        add_topofile(request, topofile);
+    }
+}
+
+bool request_is_off(const char *options, const struct environment *environment) {
+    const char *strongest = options ? options : environment->get(environment->owner, "JBIND");
+    return strongest && strcasecmp(strongest, "off") == 0;
+}

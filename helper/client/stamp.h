@@ -1,0 +1,14 @@
+/* What plans depend on besides their request: the boot, the hardware, the site's configuration and
+ * this installation. It is part of every key, so a change to any of them makes every entry a miss.
+ */
+#ifndef JBIND_STAMP_H
+#define JBIND_STAMP_H
+
+#include "records.h"
+
+void stamp_add(struct records *key, const char *prefix);
+
+/* Adds a record that changes whenever the file or directory does. */
+void stamp_add_file(struct records *key, const char *path);
+
+#endif

@@ -1,0 +1,139 @@
+/* The `jbind` command. Java reads the arguments and decides. Where that ends in starting processes,
+ * they are started here, with the user's exact arguments, variables and descriptors. */
+#include "client.h"
+#include "command.h"
+#include "jvm.h"
+#include "plan.h"
+#include "request.h"
+#include "supervise.h"
+#include "warm.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The subcommands that take a request and give a reply. The others are Java's alone. */
+static const char *const PLANNING[] = {"plan", "run", "suggest", "measure", "warm", NULL};
+
+static bool plans(const char *subcommand) {
+    for (const char *const *name = PLANNING; subcommand && *name; name++) {
+        if (strcmp(*name, subcommand) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns Java's exit status. The reply is checked, or empty. */
+static int ask(char **arguments, struct records *reply) {
+    bool warming = strcmp(arguments[0], "warm") == 0;
+    struct client client;
+    struct records request = {0};
+    struct idset cpus = {0};
+    client_open(&client);
+    affinity_get(0, &cpus);
+    if (!warming) {
+        client_add_snapshot(&client, &request);
+    }
+    request_add_surroundings(&request, &cpus, &PROCESS_ENVIRONMENT);
+    int status = jvm_ask_command(client.prefix, arguments, &request, reply);
+    if (status != 0 || reply->size == 0) {
+        records_free(reply);
+    } else if (warming) {
+        status = warm_store(&client, reply);
+        records_free(reply);
+    } else if (plan_check(reply) == PLAN_MALFORMED) {
+        fputs("jbind: the plan is damaged or too large; try fewer ranks\n", stderr);
+        records_free(reply);
+        status = 1;
+    } else {
+        client_keep_snapshot(&client, reply);
+    }
+    records_free(&request);
+    client_close(&client);
+    return status;
+}
+
+/* The reply's own words, then as many of the last arguments as it says. NULL if it names none. */
+static char **command_in(const struct records *reply, int argc, char **argv,
+                         struct records *words) {
+    const char *count = records_find(reply, "command");
+    long last = count ? strtol(count, NULL, 10) : 0;
+    EACH_RECORD (record, reply) {
+        if (record_value(record, "word")) {
+            records_addf(words, "%s", record_value(record, "word"));
+        }
+    }
+    return last > 0 && last < argc ? words_then(words, argv + argc - last) : NULL;
+}
+
+static int run_ranks(const struct records *plan, int ranks, char **command, pid_t front) {
+    pid_t *children = calloc((size_t)ranks, sizeof *children);
+    int started = 0;
+    supervise_prepare(front);
+    for (; children && started < ranks; started++) {
+        children[started] = supervise_fork();
+        if (children[started] < 0) {
+            break;
+        }
+        if (children[started] == 0) {
+            if (started > 0 && !freopen("/dev/null", "r", stdin)) {
+                _exit(1);
+            }
+            plan_apply(plan, started, &PROCESS_ENVIRONMENT);
+            command_exec(command);
+        }
+    }
+    if (started < ranks) {
+        perror("jbind: cannot start every rank");
+    }
+    int status = supervise(children, started < ranks ? 0 : ranks);
+    free(children);
+    return started < ranks ? 1 : status;
+}
+
+static int plan_and_start(int argc, char **argv, pid_t front) {
+    struct records reply = {0};
+    int status = ask(argv + 1, &reply);
+    if (reply.size == 0) {
+        return status;
+    }
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    plan_print(&reply, host, true);
+    struct records words = {0};
+    char **command = command_in(&reply, argc, argv, &words);
+    int ranks = plan_check(&reply);
+    if (command && ranks == 0) {
+        plan_apply(&reply, 0, &PROCESS_ENVIRONMENT);
+        command_exec(command);
+    }
+    status = command ? run_ranks(&reply, ranks, command, front) : 0;
+    free(command);
+    records_free(&words);
+    records_free(&reply);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2 || !plans(argv[1])) {
+        char prefix[PATH_MAX];
+        client_prefix(prefix);
+        jvm_exec(prefix, argv + 1);
+        return 1;
+    }
+    signal(SIGCHLD, SIG_DFL);
+    if (strcmp(argv[1], "run") != 0) {
+        return plan_and_start(argc, argv, 0);
+    }
+    /* Two processes, so that when either meets SIGKILL the other ends the ranks' descendants. */
+    pid_t front = getpid();
+    supervise_prepare(0);
+    pid_t keeper = supervise_fork();
+    if (keeper < 0) {
+        perror("jbind: cannot start a process");
+        return 1;
+    }
+    return keeper == 0 ? plan_and_start(argc, argv, front) : supervise(&keeper, 1);
+}

@@ -1,0 +1,139 @@
+#include "supervise.h"
+
+#include "deadline.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PARENT_DIED SIGRTMIN
+
+enum { GRACE_MS = 1000 };
+
+static const int PASSED_ON[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
+
+static sigset_t awaited;
+static sigset_t before;
+static pid_t only_sender;
+
+void supervise_prepare(pid_t parent) {
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, PARENT_DIED);
+    for (size_t i = 0; i < sizeof PASSED_ON / sizeof *PASSED_ON; i++) {
+        sigaddset(&awaited, PASSED_ON[i]);
+    }
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    only_sender = parent;
+    if (parent) {
+        prctl(PR_SET_PDEATHSIG, PARENT_DIED);
+    }
+}
+
+pid_t supervise_fork(void) {
+    pid_t parent = getpid();
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent) {
+            _exit(1);
+        }
+        sigprocmask(SIG_SETMASK, &before, NULL);
+    }
+    return child;
+}
+
+static pid_t parent_of(const char *pid) {
+    char text[512];
+    snprintf(text, sizeof text, "/proc/%s/stat", pid);
+    FILE *stat = fopen(text, "re");
+    if (!stat) {
+        return 0;
+    }
+    text[fread(text, 1, sizeof text - 1, stat)] = '\0';
+    fclose(stat);
+    const char *after_name = strrchr(text, ')');
+    return after_name ? (pid_t)strtol(after_name + strlen(") S "), NULL, 10) : 0;
+}
+
+/* Returns how many it reached. A child's number cannot be reused until it is reaped here. */
+static int signal_children(int signal) {
+    int reached = 0;
+    DIR *processes = opendir("/proc");
+    for (struct dirent *entry; processes && (entry = readdir(processes));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid > 0 && parent_of(entry->d_name) == getpid() && kill(pid, signal) == 0) {
+            reached++;
+        }
+    }
+    if (processes) {
+        closedir(processes);
+    }
+    return reached;
+}
+
+static bool children_remain(void) {
+    pid_t reaped = 0;
+    while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0) {
+    }
+    return reaped == 0;
+}
+
+/* Each death hands this process the next generation, until there is none. */
+static void end_orphans(void) {
+    if (children_remain()) {
+        signal_children(SIGTERM);
+    }
+    for (long long grace = now_ms() + GRACE_MS; children_remain() && pause_until(grace, 5);) {
+    }
+    while (children_remain() && signal_children(SIGKILL) > 0) {
+        pause_until(0, 5);
+    }
+}
+
+/* Returns how many of the children ended. */
+static int reap(pid_t *children, int count, int *highest) {
+    int ended = 0;
+    int status = 0;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        for (int i = 0; i < count; i++) {
+            if (children[i] == pid) {
+                int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+                *highest = code > *highest ? code : *highest;
+                children[i] = 0;
+                ended++;
+            }
+        }
+    }
+    return ended;
+}
+
+int supervise(pid_t *children, int count) {
+    int highest = 0;
+    for (int running = count; running > 0 && (!only_sender || getppid() == only_sender);) {
+        siginfo_t sent;
+        int signal = sigwaitinfo(&awaited, &sent);
+        if (signal == SIGCHLD) {
+            running -= reap(children, count, &highest);
+            continue;
+        }
+        /* The terminal's Ctrl-C has reached the whole process group already. */
+        bool from_terminal = sent.si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT);
+        if (signal > 0 && signal != PARENT_DIED && !from_terminal &&
+            (!only_sender || sent.si_pid == only_sender)) {
+            for (int i = 0; i < count; i++) {
+                if (children[i] > 0) {
+                    kill(children[i], signal);
+                }
+            }
+        }
+    }
+    end_orphans();
+    return highest;
+}

@@ -1,0 +1,64 @@
+package jbind.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import jbind.input.BadInputException;
+import jbind.input.Limits;
+import jbind.input.Text;
+import jbind.launch.Binding;
+import jbind.launch.Step;
+import jbind.placement.Options;
+import jbind.shim.Reply;
+import jbind.shim.Request;
+import jbind.shim.Site;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Only plans. The C launcher starts and watches the ranks, so no JVM stays beside them. */
+@Command(name = "run", description = "Split the inherited CPUs and GPUs among processes.")
+final class RunCommand implements Callable<Integer> {
+  @Mixin OptionsArgument options;
+
+  @Option(
+      names = {"-n", "--ranks"},
+      paramLabel = "N",
+      description = "Processes to start. Default 1.")
+  String ranks = "1";
+
+  @Parameters(paramLabel = "COMMAND", description = "What each runs.")
+  List<String> command;
+
+  private CommandSpec spec;
+
+  @Spec
+  void endOptionsAtTheCommand(CommandSpec spec) {
+    this.spec = spec;
+    spec.parser().stopAtPositional(true);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (options.printHelp(spec.commandLine().getOut())) {
+      return 0;
+    }
+    int count = Text.number("-n", ranks, 1, Limits.RANKS);
+    if (command == null) {
+      throw new BadInputException("say what to run, as in: jbind run -n 2 -- ./app");
+    }
+    Request request = Request.received();
+    Site site = new Site(request);
+    Options chosen = options.over(site);
+    if (chosen.has(jbind.placement.Option.OFF)) {
+      new Reply().command(List.of(), command.size()).unbound(count).send();
+      return 0;
+    }
+    Step step = request.inheritedStep(site.node(), count).withoutVariable("OMP_NUM_THREADS");
+    site.reply().command(List.of(), command.size()).bind(new Binding(step, chosen)).send();
+    return 0;
+  }
+}

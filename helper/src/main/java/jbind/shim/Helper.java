@@ -1,0 +1,66 @@
+package jbind.shim;
+
+import java.io.IOException;
+import jbind.input.BadInputException;
+import jbind.launch.Binding;
+import jbind.launch.MapLines;
+import jbind.launch.Step;
+import jbind.placement.Option;
+import jbind.placement.Options;
+
+/**
+ * Answers a shim's request. Any failure but bad input leaves no reply, and the job runs unbound.
+ */
+public final class Helper {
+  private static final int BAD_INPUT = 2;
+
+  private Helper() {}
+
+  public static void serve() throws IOException {
+    answer(Request.received()).send();
+  }
+
+  public static Reply answer(Request request) {
+    return answer(request, new Site(request));
+  }
+
+  static Reply answer(Request request, Site site) {
+    try {
+      Options options =
+          site.options(request.has("options") ? request.get("options") : null, implied(request));
+      if (options.has(Option.HELP)) {
+        Reply reply = new Reply();
+        for (String line : MapLines.help()) {
+          reply.say(line);
+        }
+        return reply.exit(0);
+      }
+      if (options.has(Option.OFF)) {
+        return new Reply();
+      }
+      return switch (request.get("launcher")) {
+        case "check" -> new Reply();
+        case "slurm" -> SlurmLaunch.answer(request, site, options);
+        case "exec", "torchrun" -> inherit(request, site, options);
+        default ->
+            throw new IllegalArgumentException("unknown launcher " + request.get("launcher"));
+      };
+    } catch (BadInputException e) {
+      return new Reply().add("say", e.getMessage()).exit(BAD_INPUT);
+    }
+  }
+
+  /** Whoever runs jbind-exec wants binding, whatever the site's default for its plugin. */
+  private static String implied(Request request) {
+    return switch (request.get("launcher")) {
+      case "exec" -> "on";
+      case "torchrun" -> "on,gpu:by-rank";
+      default -> "";
+    };
+  }
+
+  private static Reply inherit(Request request, Site site, Options options) {
+    Step step = request.inheritedStep(site.node(), request.ranks());
+    return site.reply().bind(new Binding(step, options));
+  }
+}

@@ -1,0 +1,113 @@
+package jbind.shim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jbind.launch.Binding;
+import jbind.launch.Exports;
+import jbind.launch.MapLines;
+import jbind.placement.Option;
+import jbind.placement.Plan;
+import jbind.placement.Rank;
+
+/** What the C client is to do, as records like a request's. docs/architecture.md lists the keys. */
+public final class Reply {
+  private final List<String> records = new ArrayList<>();
+
+  Reply add(String key, String value) {
+    records.add(key + "=" + value);
+    return this;
+  }
+
+  /** A line for the user, which only the step's first node prints. */
+  Reply say(String line) {
+    return add("say-first", line);
+  }
+
+  /** Ends the launch with this status before any task starts. */
+  Reply exit(int status) {
+    return add("exit", "" + status);
+  }
+
+  /** Sets a variable for every rank, or for the command if there are none. Call before ranks. */
+  public Reply set(String name, String value) {
+    return add("set", name + "=" + value);
+  }
+
+  /** Has the launcher start {@code prefix}, followed by the last {@code words} of its arguments. */
+  public Reply command(List<String> prefix, int words) {
+    for (String word : prefix) {
+      add("word", word);
+    }
+    return add("command", "" + words);
+  }
+
+  /** Ranks that are told their number and nothing more. */
+  public Reply unbound(int ranks) {
+    add("unset", "JBIND_ACTIVE").set("JBIND_SIZE", "" + ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+      add("rank", "" + rank).set("JBIND_RANK", "" + rank);
+    }
+    return this;
+  }
+
+  public Reply bind(Binding binding) {
+    report(binding);
+    for (Rank rank : binding.ranks()) {
+      add("rank", "" + rank.index());
+      if (!binding.isDryRun()) {
+        add("cpus", rank.cpus().toString());
+        if (!binding.memoryPolicy().equals("local")) {
+          add("memory", binding.memoryPolicy() + ":" + rank.mems());
+        }
+      }
+      Exports exports = binding.exports(rank);
+      for (Map.Entry<String, String> variable : exports.toSet().entrySet()) {
+        set(variable.getKey(), variable.getValue());
+      }
+      for (String name : exports.toUnset()) {
+        add("unset", name);
+      }
+    }
+    return this;
+  }
+
+  private void report(Binding binding) {
+    boolean silent = binding.options().isOff(Option.VERBOSE);
+    int verbose =
+        Math.max(binding.options().number(Option.VERBOSE), binding.isDryRun() && !silent ? 1 : 0);
+    String audience = verbose == 2 ? "say" : "say-first";
+    for (String reason : verbose == 2 ? binding.reasons() : List.<String>of()) {
+      add("say-node", reason);
+    }
+    if (verbose > 0) {
+      for (Rank rank : binding.ranks()) {
+        add(audience, MapLines.task(rank, verbose == 2));
+      }
+      for (String note : binding.step().notes()) {
+        say(note);
+      }
+    }
+    for (Plan.Warning warning : binding.warnings()) {
+      if (verbose > 0 || !warning.routine()) {
+        add(audience, "warning: " + warning.text());
+      }
+    }
+  }
+
+  public List<String> records() {
+    return records;
+  }
+
+  /** Hands the reply to the launcher that started this JVM. */
+  public void send() throws IOException {
+    try (OutputStream out = new FileOutputStream(System.getProperty("jbind.reply"))) {
+      out.write((String.join("\0", add("end", "").records) + "\0").getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package jbind.shim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jbind.input.Limits;
+import jbind.input.Text;
+import jbind.launch.GpuLookup;
+import jbind.launch.Inherited;
+import jbind.launch.Step;
+import jbind.launch.VisibleGpus;
+import jbind.linux.IdSet;
+import jbind.placement.Allocation;
+import jbind.topology.Node;
+
+/**
+ * What the C client says about a launch: {@code key=value} records, each ended by a NUL. The client
+ * caches replies by request, so a reply may depend on nothing but this and the {@link Site}.
+ * docs/architecture.md lists the keys.
+ */
+public final class Request {
+  private final Map<String, String> facts = new HashMap<>();
+  private final Map<String, String> variables = new HashMap<>();
+  private final List<String> devices = new ArrayList<>();
+  private final List<Request> tasks = new ArrayList<>();
+
+  private Request() {}
+
+  /** The request of the launcher that started this JVM. */
+  public static Request received() throws IOException {
+    try (InputStream in = new FileInputStream(System.getProperty("jbind.request"))) {
+      return of(List.of(new String(in.readAllBytes(), UTF_8).split("\0", -1)));
+    }
+  }
+
+  /** The records after each {@code task} are that task's own. */
+  public static Request of(List<String> records) {
+    Request request = new Request();
+    Request current = request;
+    for (String record : records) {
+      String[] pair = pair(record);
+      switch (pair[0]) {
+        case "task" -> {
+          current = new Request();
+          request.tasks.add(current);
+        }
+        case "env" -> current.variables.put(pair(pair[1])[0], pair(pair[1])[1]);
+        case "device" -> current.devices.add(pair[1]);
+        default -> request.facts.put(pair[0], pair[1]);
+      }
+    }
+    return request;
+  }
+
+  private static String[] pair(String record) {
+    String[] pair = record.split("=", 2);
+    return pair.length == 2 ? pair : new String[] {record, ""};
+  }
+
+  boolean has(String key) {
+    return facts.containsKey(key);
+  }
+
+  /** Empty if it is absent. */
+  String get(String key) {
+    return facts.getOrDefault(key, "");
+  }
+
+  int ranks() {
+    return Text.number("the ranks on a node", get("ranks"), 1, Limits.RANKS);
+  }
+
+  /** The CPUs of the node that the launcher may use. */
+  public IdSet cpus(Node node) {
+    return IdSet.parse("the allowed CPUs", get("cpus")).and(node.cpus());
+  }
+
+  /** All of them where a container forbids asking. */
+  public IdSet mems(Node node) {
+    return has("mems")
+        ? IdSet.parse("the allowed memory", get("mems"))
+        : Allocation.whole(node).mems();
+  }
+
+  public Inherited inherited() {
+    return new Inherited(variables);
+  }
+
+  public GpuLookup gpus(Node node) {
+    return new GpuLookup(node.gpus(), inherited(), devices);
+  }
+
+  /** Ranks that share all that the launcher itself may use. */
+  public Step inheritedStep(Node node, int ranks) {
+    List<VisibleGpus> visible = List.of(gpus(node).inheritedGpus());
+    return new Step(node, ranks, cpus(node), mems(node), visible, inherited(), List.of());
+  }
+
+  List<Request> tasks() {
+    return tasks;
+  }
+}

@@ -1,0 +1,98 @@
+package jbind.shim;
+
+import jbind.config.SiteConfig;
+import jbind.input.BadInputException;
+import jbind.placement.Option;
+import jbind.placement.Options;
+import jbind.topology.Gpu;
+import jbind.topology.Node;
+import jbind.topology.Snapshot;
+import jbind.topology.Topologies;
+
+/**
+ * This node and its site's defaults. They come from the snapshot in the request where there is one,
+ * which spares loading libhwloc and YAML; otherwise the reply carries one for next time.
+ */
+public final class Site {
+  private final Request request;
+  private final Options defaults;
+  private final String problem;
+  private final String nodeSnapshot;
+  private Node discovered;
+
+  public Site(Request request) {
+    this.request = request;
+    String[] parts =
+        (request.has("snapshot") ? request.get("snapshot") : readConfig()).split("\n", 3);
+    defaults = Options.parse(parts[0]);
+    problem = parts[1];
+    nodeSnapshot = parts[2];
+  }
+
+  /**
+   * The start of a snapshot. A broken file must not stop jobs, so they run without its defaults.
+   */
+  private static String readConfig() {
+    try {
+      String options = SiteConfig.load(SiteConfig.PATH).binding().options();
+      return Options.parse(options, SiteConfig.PATH + ": binding.options") + "\n\n";
+    } catch (BadInputException e) {
+      return "\n" + e.getMessage() + "\n";
+    }
+  }
+
+  /** The node that the launch is on, as JBIND_TOPOFILE describes it if that is set. */
+  public Node node() {
+    if (request.has("topofile")) {
+      return TopologyFile.read(request.get("topofile"));
+    }
+    if (!nodeSnapshot.isEmpty()) {
+      return Snapshot.read(nodeSnapshot);
+    }
+    if (discovered == null) {
+      discovered = Topologies.thisNode();
+    }
+    return discovered;
+  }
+
+  /**
+   * The command line beats JBIND, which beats the site's defaults. Giving any option asks for
+   * binding, whatever a weaker source says.
+   *
+   * @param commandLine null if there is none
+   * @param implied what the way of launching makes the default
+   */
+  public Options options(String commandLine, String implied) {
+    Options options = Options.parse(implied).over(defaults);
+    String variable = request.inherited().get("JBIND");
+    if (!variable.isEmpty()) {
+      options = asking(Options.parse(variable, "JBIND")).over(options);
+    }
+    return commandLine == null ? options : asking(Options.parse(commandLine)).over(options);
+  }
+
+  private static Options asking(Options options) {
+    return options.over(Options.parse(Option.ON.key()));
+  }
+
+  /** Starts a reply with what the client should keep, and the user know, about the site. */
+  public Reply reply() {
+    Reply reply = new Reply();
+    if (discovered != null && isComplete(discovered)) {
+      reply.add("snapshot", defaults + "\n" + problem + "\n" + Snapshot.write(discovered));
+    }
+    return problem.isEmpty()
+        ? reply
+        : reply.say("warning: ignoring the site's defaults: " + problem);
+  }
+
+  /** A device cgroup can hide what the driver says of a GPU, and the next job may see more. */
+  private static boolean isComplete(Node node) {
+    for (Gpu gpu : node.gpus()) {
+      if (!gpu.identified()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,70 @@
+package jbind.shim;
+
+import java.util.ArrayList;
+import java.util.List;
+import jbind.launch.Binding;
+import jbind.launch.GpuLookup;
+import jbind.launch.Step;
+import jbind.launch.VisibleGpus;
+import jbind.linux.IdSet;
+import jbind.placement.Cores;
+import jbind.placement.Option;
+import jbind.placement.Options;
+import jbind.slurm.StepCpus;
+import jbind.slurm.StepGpus;
+import jbind.slurm.UsersBinding;
+import jbind.topology.Node;
+
+/** Answers the SPANK plugin. */
+final class SlurmLaunch {
+  private SlurmLaunch() {}
+
+  static Reply answer(Request request, Site site, Options options) {
+    UsersBinding users = new UsersBinding(request.get("cpu-bind"), request.inherited());
+    if (users.bindsCpus()) {
+      return options.isOn(Option.VERBOSE)
+          ? new Reply()
+              .say(
+                  "not binding: the step has a CPU binding of its own, from --cpu-bind, --hint,"
+                      + " --ntasks-per-core, --ntasks-per-socket or SLURM_CPU_BIND")
+          : new Reply();
+    }
+    Node node = site.node();
+    IdSet cores = IdSet.parse("the step's cores", request.get("cores"));
+    IdSet cpus = StepCpus.of(node, cores, request.cpus(node));
+    int jobCores = IdSet.parse("the job's cores", request.get("job-cores")).size();
+    List<String> notes = new ArrayList<>();
+    if (cores.size() < jobCores) {
+      notes.add(
+          "this step has "
+              + cores.size()
+              + " of the job's "
+              + jobCores
+              + " cores here; for more, raise --cpus-per-task, or run srun without --exact inside"
+              + " salloc or sbatch");
+    }
+    Step step =
+        new Step(
+            node,
+            request.ranks(),
+            users.limitsThreads()
+                ? Cores.cpus(Cores.limit(Cores.within(node.cores(), cpus), 1))
+                : cpus,
+            request.mems(node),
+            gpus(request, node, cpus.equals(node.cpus())),
+            request.inherited(),
+            notes);
+    return site.reply().bind(new Binding(step, users.memory().over(options)));
+  }
+
+  private static List<VisibleGpus> gpus(Request request, Node node, boolean wholeNode) {
+    if (request.tasks().isEmpty()) {
+      return List.of(StepGpus.shared(request.gpus(node), wholeNode));
+    }
+    List<GpuLookup> tasks = new ArrayList<>();
+    for (Request task : request.tasks()) {
+      tasks.add(task.gpus(node));
+    }
+    return StepGpus.perTask(tasks, List.of(request.get("step-gpus").split(",", -1)));
+  }
+}
