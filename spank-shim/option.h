@@ -1,0 +1,18 @@
+/* --jbind, and the plugin's arguments in plugstack.conf. */
+#ifndef JBIND_SPANK_OPTION_H
+#define JBIND_SPANK_OPTION_H
+
+#include "environment.h"
+#include "records.h"
+
+#include <slurm/spank.h>
+
+void option_init(spank_t spank, int argc, char **argv);
+
+/* In srun, sbatch and salloc: exits on a bad option, before a job waits in the queue for it. */
+void option_check(void);
+
+bool option_wants_binding(const struct environment *job);
+void option_add_to(struct records *request);
+
+#endif

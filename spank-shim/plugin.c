@@ -1,0 +1,43 @@
+/* jbind's SPANK plugin. This file only dispatches on Slurm's context. */
+#include "hwperf.h"
+#include "option.h"
+#include "step.h"
+
+#pragma GCC visibility push(default)
+
+SPANK_PLUGIN(jbind, 1)
+
+int slurm_spank_init(spank_t spank, int argc, char **argv) {
+    if (spank_context() == S_CTX_LOCAL || spank_context() == S_CTX_ALLOCATOR ||
+        spank_context() == S_CTX_REMOTE) {
+        option_init(spank, argc, argv);
+        hwperf_init(spank);
+    }
+    return 0;
+}
+
+/* On a node nothing before the tasks may fail: in a batch step that would drain it. */
+int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    if (spank_context() != S_CTX_LOCAL && spank_context() != S_CTX_ALLOCATOR) {
+        return 0;
+    }
+    option_check();
+    return hwperf_post_opt(spank);
+}
+
+int slurm_spank_user_init(spank_t spank, int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    step_prepare(spank);
+    return 0;
+}
+
+int slurm_spank_task_init(spank_t spank, int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    hwperf_task_init(spank);
+    step_bind_task(spank);
+    return 0;
+}

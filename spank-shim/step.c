@@ -1,0 +1,121 @@
+#include "step.h"
+
+#include "client.h"
+#include "job_environment.h"
+#include "meeting.h"
+#include "option.h"
+#include "plan.h"
+#include "request.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Above this are the batch, extern and interactive steps. */
+static const uint32_t LAST_ORDINARY_STEP = 0xfffffff0;
+
+static struct {
+    uint32_t tasks;
+    struct meeting *meeting;
+    struct records before_tasks;
+} step;
+
+static void remember(const struct environment *job, const char *name, const char *key) {
+    const char *value = job->get(job->owner, name);
+    /* srun's "quiet" alone is the same request as none. */
+    if (value && strcmp(value, "quiet") != 0) {
+        records_add(&step.before_tasks, key, value);
+    }
+}
+
+void step_prepare(spank_t spank) {
+    struct environment job = job_environment(spank);
+    uint32_t id = UINT32_MAX;
+    spank_get_item(spank, S_JOB_STEPID, &id);
+    spank_get_item(spank, S_JOB_LOCAL_TASK_COUNT, &step.tasks);
+    if (id <= LAST_ORDINARY_STEP && step.tasks > 0 && option_wants_binding(&job)) {
+        step.meeting = meeting_create((int)step.tasks);
+        /* In the tasks, Slurm has overwritten both. */
+        remember(&job, "SLURM_CPU_BIND", "cpu-bind");
+        remember(&job, "SLURM_STEP_GPUS", "step-gpus");
+    }
+}
+
+static void add_cores(spank_t spank, spank_item_t item, const char *key, struct records *request) {
+    char *cores = NULL;
+    spank_get_item(spank, item, &cores);
+    records_add(request, key, cores ? cores : "");
+}
+
+static void build_request(spank_t spank, const struct environment *job, struct records *request) {
+    struct idset cpus;
+    memset(&cpus, 0xff, sizeof cpus);
+    request->broken = !affinity_within_cgroup(&cpus);
+    records_add(request, "launcher", "slurm");
+    records_addf(request, "ranks=%u", step.tasks);
+    add_cores(spank, S_STEP_ALLOC_CORES, "cores", request);
+    add_cores(spank, S_JOB_ALLOC_CORES, "job-cores", request);
+    records_append(request, step.before_tasks.bytes, step.before_tasks.size);
+    request_add_surroundings(request, &cpus, job);
+    request_add_variable(request, job, "SLURM_MEM_BIND");
+    request_add_variable(request, job, "SLURM_THREADS_PER_CORE");
+    request_add_variable(request, job, "SLURM_HINT");
+    option_add_to(request);
+}
+
+static void plan_for_all(spank_t spank, const struct environment *job, bool gpus_per_task) {
+    struct records request = {0};
+    struct records plan = {0};
+    struct client client;
+    build_request(spank, job, &request);
+    client_open(&client);
+    const char *failure = gpus_per_task && !meeting_collect_facts(step.meeting, &request)
+                              ? "not every task said which GPUs it has"
+                              : client_plan(&client, &request, (int)step.tasks, &plan);
+    client_close(&client);
+    uint32_t node_id = 0;
+    spank_get_item(spank, S_JOB_NODEID, &node_id);
+    const char *node = job->get(job->owner, "SLURMD_NODENAME");
+    node = node ? node : "this node";
+    if (failure) {
+        fprintf(stderr, "jbind: warning: keeping Slurm's binding on %s: %s\n", node, failure);
+    } else {
+        plan_print(&plan, node, node_id == 0);
+    }
+    meeting_publish(step.meeting, &plan);
+    records_free(&request);
+    records_free(&plan);
+}
+
+void step_bind_task(spank_t spank) {
+    struct environment job = job_environment(spank);
+    /* It may have come along from the bound rank that called srun or sbatch. */
+    job.set(job.owner, "JBIND_ACTIVE", NULL);
+    int task = 0;
+    if (!step.meeting || spank_get_item(spank, S_TASK_ID, &task) != ESPANK_SUCCESS) {
+        return;
+    }
+    const char *tres_bind = job.get(job.owner, "SLURMD_TRES_BIND");
+    bool gpus_per_task = tres_bind && strstr(tres_bind, "gpu");
+    if (gpus_per_task) {
+        struct records facts = {0};
+        records_addf(&facts, "task=%d", task);
+        request_add_gpus(&facts, &job);
+        meeting_leave_facts(step.meeting, task, &facts);
+        records_free(&facts);
+    }
+    if (task == 0) {
+        plan_for_all(spank, &job, gpus_per_task);
+    }
+    struct records plan = meeting_await(step.meeting);
+    if (plan.size == 0) {
+        return;
+    }
+    /* Returning an error would add lines from Slurm for each task, and `optional` would ignore it.
+     */
+    if (plan_exit_status(&plan) != PLAN_GOES_ON) {
+        _exit(plan_exit_status(&plan));
+    }
+    plan_apply(&plan, task, &job);
+}
