@@ -1,0 +1,57 @@
+package jbind.hwperf;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+
+/** A sysctl or sysfs value. Where {@code open} is empty, it is only saved and restored. */
+record KernelValue(String file, String was, String open) implements Switch {
+  static final String KIND = "value";
+
+  static KernelValue parse(Fields entry) {
+    return new KernelValue(entry.text("file"), entry.text("was"), entry.text("open"));
+  }
+
+  @Override
+  public void open(Host host) throws IOException {
+    if (!open.isEmpty()) {
+      set(host, open);
+    }
+  }
+
+  /** A driver's values go when it is unloaded, and come back as their defaults. */
+  @Override
+  public void restore(Host host) throws IOException {
+    if (host.exists(file)) {
+      set(host, was);
+    }
+  }
+
+  private void set(Host host, String value) throws IOException {
+    if (!holds(host, value)) {
+      host.write(file, value);
+      if (!holds(host, value)) {
+        throw new IOException(file + " did not take the value " + value);
+      }
+    }
+  }
+
+  /** The kernel prints several numbers with tabs between them. */
+  private boolean holds(Host host, String value) throws IOException {
+    return host.read(file).replace('\t', ' ').equals(value.replace('\t', ' '));
+  }
+
+  @Override
+  public String name() {
+    return file;
+  }
+
+  @Override
+  public String change() {
+    return open.isEmpty() ? "saved as " + was : was + " -> " + open;
+  }
+
+  @Override
+  public JsonObject json() {
+    return Fields.ofKind(KIND).with("file", file).with("was", was).with("open", open).json();
+  }
+}
