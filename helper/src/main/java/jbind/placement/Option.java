@@ -63,18 +63,16 @@ public enum Option {
 
   /** The option that a lower-case key means. */
   static Option named(String key) {
-    switch (key) {
-      case "v":
-        return VERBOSE;
-      case "1", "true", "yes":
-        return ON;
-      case "0", "false", "no":
-        return OFF;
-      default:
-    }
+    String full =
+        switch (key) {
+          case "v" -> "verbose";
+          case "1", "true", "yes" -> "on";
+          case "0", "false", "no" -> "off";
+          default -> key.replace('_', '-');
+        };
     List<String> keys = new ArrayList<>();
     for (Option option : values()) {
-      if (option.key().replace('_', '-').equals(key.replace('_', '-'))) {
+      if (option.key().replace('_', '-').equals(full)) {
         return option;
       }
       keys.add(option.key());
