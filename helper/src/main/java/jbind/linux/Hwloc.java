@@ -2,11 +2,8 @@ package jbind.linux;
 
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** The few calls into libhwloc 2. Results come as its XML export, so no struct is mapped. */
@@ -27,28 +24,19 @@ public final class Hwloc {
     }
   }
 
-  /** The whole machine whose sys and proc are under {@code root}, whatever cgroup we are in. */
-  public static byte[] discover(Path root) {
-    // The x86 back end moves the process to each CPU in turn, and the vendors' start their drivers.
-    Optional<byte[]> xml =
-        export(Map.of("HWLOC_COMPONENTS", "linux,stop", "HWLOC_FSROOT", root.toString()), null);
-    if (xml.isEmpty()) {
-      throw new IllegalStateException("hwloc cannot read this node; check that /sys is mounted");
-    }
-    return xml.get();
-  }
-
-  /** Empty if hwloc refuses the description. It may also abort on one, so check it first. */
-  public static Optional<byte[]> expand(String synthetic) {
-    return export(Map.of(), synthetic);
-  }
-
-  /** hwloc takes these settings only from variables; the user's own would change the answer. */
-  private static synchronized Optional<byte[]> export(Map<String, String> extra, String synthetic) {
-    Map<String, String> settings = new HashMap<>(extra);
-    settings.put("HWLOC_PLUGINS_PATH", "/dev/null");
-    settings.put("HWLOC_LIBXML", "0");
-    settings.put("HWLOC_HIDE_ERRORS", "3");
+  /** The whole machine, whatever cgroup this process is in. */
+  public static synchronized byte[] discover() {
+    // hwloc takes these only from variables. Its x86 back end moves the process to each CPU in
+    // turn, its plugins start the vendors' drivers, and the user's variables would change the
+    // answer.
+    Map<String, String> settings =
+        Map.of(
+            "HWLOC_COMPONENTS",
+            "linux,stop",
+            "HWLOC_PLUGINS_PATH",
+            "/dev/null",
+            "HWLOC_HIDE_ERRORS",
+            "3");
     Set<String> names = new HashSet<>(settings.keySet());
     for (String name : System.getenv().keySet()) {
       if (name.startsWith("HWLOC_")) {
@@ -58,7 +46,7 @@ public final class Hwloc {
     Hwloc hwloc = new Hwloc();
     hwloc.setVariables(names, settings);
     try {
-      return hwloc.load(synthetic);
+      return hwloc.load();
     } finally {
       hwloc.setVariables(names, System.getenv());
     }
@@ -74,33 +62,33 @@ public final class Hwloc {
     }
   }
 
-  private Optional<byte[]> load(String synthetic) {
+  private byte[] load() {
     long[] address = new long[1];
-    if (!call("hwloc_topology_init", address)) {
-      return Optional.empty();
-    }
+    require("hwloc_topology_init", address);
     Pointer topology = new Pointer(address[0]);
     try {
       int[] length = new int[1];
-      boolean exported =
-          (synthetic == null || call("hwloc_topology_set_synthetic", topology, synthetic))
-              && call("hwloc_topology_set_flags", topology, INCLUDE_DISALLOWED)
-              && call("hwloc_topology_set_io_types_filter", topology, KEEP_IMPORTANT)
-              && call("hwloc_topology_load", topology)
-              && call("hwloc_topology_export_xmlbuffer", topology, address, length, 0L);
-      if (!exported) {
-        return Optional.empty();
-      }
+      require("hwloc_topology_set_flags", topology, INCLUDE_DISALLOWED);
+      require("hwloc_topology_set_io_types_filter", topology, KEEP_IMPORTANT);
+      require("hwloc_topology_load", topology);
+      require("hwloc_topology_export_xmlbuffer", topology, address, length, 0L);
       Pointer buffer = new Pointer(address[0]);
       byte[] xml = buffer.getByteArray(0, length[0]);
       call("hwloc_free_xmlbuffer", topology, buffer);
-      return Optional.of(xml);
+      return xml;
     } finally {
       call("hwloc_topology_destroy", topology);
     }
   }
 
-  private boolean call(String function, Object... arguments) {
-    return library.getFunction(function).invokeInt(arguments) == 0;
+  private void require(String function, Object... arguments) {
+    if (call(function, arguments) != 0) {
+      throw new IllegalStateException(
+          "cannot discover this node: " + function + " failed; see what lstopo says");
+    }
+  }
+
+  private int call(String function, Object... arguments) {
+    return library.getFunction(function).invokeInt(arguments);
   }
 }

@@ -1,10 +1,10 @@
 package jbind.topology;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -195,7 +195,7 @@ final class Drivers {
 
   /** Empty if it is absent or hidden. */
   private String read(String file) {
-    try (InputStream in = new FileInputStream(new File(root, file))) {
+    try (InputStream in = Files.newInputStream(new File(root, file).toPath())) {
       return new String(in.readNBytes(1 << 16), StandardCharsets.US_ASCII);
     } catch (IOException e) {
       return "";

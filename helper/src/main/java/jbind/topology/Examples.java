@@ -41,7 +41,7 @@ final class Examples {
       IdSet near = cpus(8 * cacheOfGpu[gpu], 8);
       gpu(Vendor.AMD, gpu, Gpu.NO_TILE, slot(near, gpu, 1));
       if (gpu % 2 == 0) {
-        slingshot("hsn", slot(near, gpu, 2));
+        slingshot("hsi", slot(near, gpu, 2));
       }
     }
   }

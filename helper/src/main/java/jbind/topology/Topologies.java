@@ -1,5 +1,6 @@
 package jbind.topology;
 
+import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,9 +21,8 @@ public final class Topologies {
 
   /** The whole node that this runs on, even from inside a job's cgroup. */
   public static Node thisNode() {
-    Path root = Path.of("/");
     try {
-      return new Drivers(root, new Inventory(Hwloc.discover(root))).node();
+      return new Drivers(Path.of("/"), new Inventory(Hwloc.discover())).node();
     } catch (BadInputException e) {
       throw new IllegalStateException("cannot use this node's topology: " + e.getMessage(), e);
     }
@@ -46,7 +46,7 @@ public final class Topologies {
     if (name.contains("/") || name.endsWith(".xml")) {
       throw new BadInputException(missing(spec));
     }
-    if (!name.isEmpty() && Synthetic.resembles(name)) {
+    if (Synthetic.resembles(name)) {
       return synthetic(spec);
     }
     throw new BadInputException(
@@ -61,7 +61,8 @@ public final class Topologies {
     if (!Files.exists(file)) {
       throw new BadInputException(missing(file.toString()));
     }
-    try (InputStream in = new FileInputStream(file.toFile())) {
+    // Unbuffered, readNBytes would seek, which a pipe refuses.
+    try (InputStream in = new BufferedInputStream(new FileInputStream(file.toFile()))) {
       return xml(in.readNBytes(Limits.FILE_BYTES + 1), file.toString());
     } catch (IOException e) {
       throw new BadInputException("cannot read the topology file " + e.getMessage(), e);
