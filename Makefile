@@ -19,6 +19,7 @@ install: all
 	mkdir -p -m 755 '$(DESTDIR)$(PREFIX)'
 	tar -C build -c --mode=u+w,go=u-w $(STAGED:build/%=%) | \
 	    (umask 022 && tar -C '$(DESTDIR)$(PREFIX)' -x --no-same-owner)
+	$(if $(DESTDIR),@echo 'Run $(PREFIX)/libexec/jbind/make-archive once this is in place.','$(PREFIX)/libexec/jbind/make-archive')
 
 lint: $(LINTS)
 check: lint $(TESTS)

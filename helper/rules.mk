@@ -4,8 +4,9 @@ JNA_ARCH := $(subst _,-,$(shell uname -m))
 CLIENT = $(wildcard helper/client/*.c)
 CLIENT_HEADERS = $(wildcard helper/client/*.h)
 
-STAGED += build/bin/jbind $(LIB)/java $(LIB)/libjnidispatch.so
+STAGED += build/bin/jbind build/bin/jbind-exec $(LIB)/java $(LIB)/libjnidispatch.so
 STAGED += $(patsubst %,$(LIB)/%.jar,jbind jna picocli snakeyaml gson)
+STAGED += build/libexec/jbind/make-archive
 TESTS += test-helper
 
 $(LIB)/jbind.jar: pom.xml helper/pom.xml $(shell find helper/src/main)
@@ -21,9 +22,18 @@ $(LIB)/libjnidispatch.so: $(LIB)/jbind.jar
 $(LIB)/java:
 	mkdir -p $(@D) && ln -sfn $(JAVA) $@
 
-build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command supervise warm)
+build/libexec/jbind/make-archive: helper/make-archive
+	install -D -m 755 $< $@
 
-build/bin/jbind: $(CLIENT) $(CLIENT_HEADERS) $(wildcard helper/programs/*.h)
+# Not among the staged files, since it holds the prefix: each installation makes its own.
+all: $(LIB)/jbind.jsa
+$(LIB)/jbind.jsa: build/libexec/jbind/make-archive $(LIB)/java $(LIB)/libjnidispatch.so
+	$<
+
+build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command process supervise warm)
+build/bin/jbind-exec: $(patsubst %,helper/programs/%.c,jbind-exec command process launcher)
+
+build/bin/jbind build/bin/jbind-exec: $(CLIENT) $(CLIENT_HEADERS) $(wildcard helper/programs/*.h)
 	mkdir -p $(@D)
 	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK)
 

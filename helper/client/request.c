@@ -112,19 +112,24 @@ static void add_topofile(struct records *request, const char *path) {
                  (unsigned long long)hash);
 }
 
-void request_add_surroundings(struct records *request, const struct idset *cpus,
-                              const struct environment *environment) {
+void request_add_cpu_surroundings(struct records *request, const struct idset *cpus,
+                                  const struct environment *environment) {
     idset_record(cpus, "cpus", request);
     struct idset mems = {0};
     if (syscall(SYS_get_mempolicy, NULL, &mems, IDSET_IDS, NULL, MPOL_F_MEMS_ALLOWED) == 0) {
         idset_record(&mems, "mems", request);
     }
-    request_add_gpus(request, environment);
     add_variables(request, environment, OTHER_VARIABLES);
     const char *topofile = environment->get(environment->owner, "JBIND_TOPOFILE");
     if (topofile && *topofile) {
         add_topofile(request, topofile);
     }
+}
+
+void request_add_surroundings(struct records *request, const struct idset *cpus,
+                              const struct environment *environment) {
+    request_add_cpu_surroundings(request, cpus, environment);
+    request_add_gpus(request, environment);
 }
 
 bool request_is_off(const char *options, const struct environment *environment) {

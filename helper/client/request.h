@@ -10,6 +10,10 @@
 void request_add_surroundings(struct records *request, const struct idset *cpus,
                               const struct environment *environment);
 
+/* The same without the GPUs. */
+void request_add_cpu_surroundings(struct records *request, const struct idset *cpus,
+                                  const struct environment *environment);
+
 /* The GPU variables, and the GPU device files that this process may open. */
 void request_add_gpus(struct records *request, const struct environment *environment);
 

@@ -1,11 +1,10 @@
 #include "supervise.h"
 
 #include "deadline.h"
+#include "process.h"
 
 #include <dirent.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,26 +48,13 @@ pid_t supervise_fork(void) {
     return child;
 }
 
-static pid_t parent_of(const char *pid) {
-    char text[512];
-    snprintf(text, sizeof text, "/proc/%s/stat", pid);
-    FILE *stat = fopen(text, "re");
-    if (!stat) {
-        return 0;
-    }
-    text[fread(text, 1, sizeof text - 1, stat)] = '\0';
-    fclose(stat);
-    const char *after_name = strrchr(text, ')');
-    return after_name ? (pid_t)strtol(after_name + strlen(") S "), NULL, 10) : 0;
-}
-
 /* Returns how many it reached. A child's number cannot be reused until it is reaped here. */
 static int signal_children(int signal) {
     int reached = 0;
     DIR *processes = opendir("/proc");
     for (struct dirent *entry; processes && (entry = readdir(processes));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && parent_of(entry->d_name) == getpid() && kill(pid, signal) == 0) {
+        if (pid > 0 && process_parent(pid) == getpid() && kill(pid, signal) == 0) {
             reached++;
         }
     }

@@ -32,6 +32,10 @@ public record Step(
     return new Step(node, count, cpus, mems, gpus, inherited, notes);
   }
 
+  public Step withCpus(IdSet others) {
+    return new Step(node, ranks, others, mems, gpus, inherited, notes);
+  }
+
   /** The same step, free to replace a variable that would otherwise count as the user's. */
   public Step withoutVariable(String name) {
     Map<String, String> others = new TreeMap<>(inherited.variables());

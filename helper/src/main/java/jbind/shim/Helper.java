@@ -2,9 +2,7 @@ package jbind.shim;
 
 import java.io.IOException;
 import jbind.input.BadInputException;
-import jbind.launch.Binding;
 import jbind.launch.MapLines;
-import jbind.launch.Step;
 import jbind.placement.Option;
 import jbind.placement.Options;
 
@@ -21,10 +19,7 @@ public final class Helper {
   }
 
   public static Reply answer(Request request) {
-    return answer(request, new Site(request));
-  }
-
-  static Reply answer(Request request, Site site) {
+    Site site = new Site(request);
     try {
       Options options =
           site.options(request.has("options") ? request.get("options") : null, implied(request));
@@ -41,7 +36,7 @@ public final class Helper {
       return switch (request.get("launcher")) {
         case "check" -> new Reply();
         case "slurm" -> SlurmLaunch.answer(request, site, options);
-        case "exec", "torchrun" -> inherit(request, site, options);
+        case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options);
         default ->
             throw new IllegalArgumentException("unknown launcher " + request.get("launcher"));
       };
@@ -53,14 +48,9 @@ public final class Helper {
   /** Whoever runs jbind-exec wants binding, whatever the site's default for its plugin. */
   private static String implied(Request request) {
     return switch (request.get("launcher")) {
-      case "exec" -> "on";
+      case "exec", "srun" -> "on";
       case "torchrun" -> "on,gpu:by-rank";
       default -> "";
     };
-  }
-
-  private static Reply inherit(Request request, Site site, Options options) {
-    Step step = request.inheritedStep(site.node(), request.ranks());
-    return site.reply().bind(new Binding(step, options));
   }
 }

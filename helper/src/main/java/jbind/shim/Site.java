@@ -79,11 +79,15 @@ public final class Site {
   public Reply reply() {
     Reply reply = new Reply();
     if (discovered != null && isComplete(discovered)) {
-      reply.add("snapshot", defaults + "\n" + problem + "\n" + Snapshot.write(discovered));
+      reply.add("snapshot", snapshot());
     }
     return problem.isEmpty()
         ? reply
         : reply.say("warning: ignoring the site's defaults: " + problem);
+  }
+
+  String snapshot() {
+    return defaults + "\n" + problem + "\n" + Snapshot.write(node());
   }
 
   /** A device cgroup can hide what the driver says of a GPU, and the next job may see more. */

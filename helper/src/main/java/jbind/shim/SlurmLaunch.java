@@ -51,15 +51,15 @@ final class SlurmLaunch {
                 ? Cores.cpus(Cores.limit(Cores.within(node.cores(), cpus), 1))
                 : cpus,
             request.mems(node),
-            gpus(request, node, cpus.equals(node.cpus())),
+            gpus(request, node, options.isOn(Option.GPU) && cpus.equals(node.cpus())),
             request.inherited(),
             notes);
     return site.reply().bind(new Binding(step, users.memory().over(options)));
   }
 
-  private static List<VisibleGpus> gpus(Request request, Node node, boolean wholeNode) {
+  private static List<VisibleGpus> gpus(Request request, Node node, boolean claimsWholeNode) {
     if (request.tasks().isEmpty()) {
-      return List.of(StepGpus.shared(request.gpus(node), wholeNode));
+      return List.of(StepGpus.shared(request.gpus(node), claimsWholeNode));
     }
     List<GpuLookup> tasks = new ArrayList<>();
     for (Request task : request.tasks()) {

@@ -1,7 +1,13 @@
 package jbind.slurm;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
+import jbind.input.Limits;
+import jbind.input.Text;
+import jbind.launch.Inherited;
 import jbind.linux.IdSet;
 import jbind.placement.Cores;
 import jbind.topology.Core;
@@ -39,5 +45,27 @@ public final class StepCpus {
       }
     }
     return IdSet.union(held).and(allowed);
+  }
+
+  /**
+   * Without the plugin, from what a task inherits: its cgroup if that holds no more than the step,
+   * or else all the masks that Slurm gave the step's tasks here. Empty if neither tells.
+   */
+  public static IdSet fromVariables(Inherited task, IdSet allowed) {
+    String count = task.get("SLURM_CPUS_ON_NODE");
+    if (!count.isEmpty()
+        && allowed.size() <= Text.number("SLURM_CPUS_ON_NODE", count, 1, Limits.IDS)) {
+      return allowed;
+    }
+    BitSet cpus = new BitSet();
+    if (task.get("SLURM_CPU_BIND_TYPE").endsWith("mask_cpu:")) {
+      for (String mask : task.list("SLURM_CPU_BIND_LIST")) {
+        BigInteger bits = new BigInteger(mask.toLowerCase(Locale.ROOT).replace("0x", ""), 16);
+        for (int cpu = 0; cpu < bits.bitLength(); cpu++) {
+          cpus.set(cpu, cpus.get(cpu) || bits.testBit(cpu));
+        }
+      }
+    }
+    return IdSet.of(cpus).and(allowed);
   }
 }

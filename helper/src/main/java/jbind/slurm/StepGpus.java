@@ -14,15 +14,14 @@ public final class StepGpus {
 
   private StepGpus() {}
 
-  /** A step with a whole node and no GRES is at a site that does not schedule its GPUs. */
-  public static VisibleGpus shared(GpuLookup step, boolean wholeNode) {
+  /**
+   * A step without GRES has no GPUs, unless it has the whole node and asks for them by an option,
+   * as at a site that does not schedule its GPUs.
+   */
+  public static VisibleGpus shared(GpuLookup step, boolean claimsWholeNode) {
     List<String> granted = step.inherited().list(GRANTED);
-    boolean unscheduled =
-        granted.isEmpty()
-            && wholeNode
-            && !step.inherited().has("SLURM_JOB_GPUS")
-            && step.knowsDeviceFiles();
-    return unscheduled ? step.inheritedGpus() : step.granted(granted);
+    boolean noGres = granted.isEmpty() && !step.inherited().has("SLURM_JOB_GPUS");
+    return noGres && claimsWholeNode ? step.inheritedGpus() : step.granted(granted);
   }
 
   /**

@@ -1,0 +1,113 @@
+/* jbind-exec COMMAND...: binds this rank and becomes the command, under any launcher. */
+#include "client.h"
+#include "command.h"
+#include "deadline.h"
+#include "launcher.h"
+#include "plan.h"
+#include "request.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char USAGE[] = "usage: [JBIND=OPTIONS] jbind-exec COMMAND [ARGUMENT...]\n";
+
+/* By the plugin or a lease, say, somewhere between the launcher and here. */
+static bool already_bound(const struct launcher *launcher) {
+    const char *list = getenv("JBIND_CPUS");
+    struct idset given;
+    struct idset own;
+    return launcher->pid && getenv("JBIND_ACTIVE") && list &&
+           !launcher_shares(launcher, "JBIND_CPUS") && idset_parse(list, &given) &&
+           affinity_get(0, &own) && memcmp(&given, &own, sizeof own) == 0;
+}
+
+/* torchrun sets one thread where the user chose nothing. */
+static void forget_torchruns_threads(const struct launcher *launcher) {
+    const char *threads = getenv("OMP_NUM_THREADS");
+    if (strcmp(launcher->kind, "torchrun") == 0 && threads && strcmp(threads, "1") == 0 &&
+        !launcher_shares(launcher, "OMP_NUM_THREADS")) {
+        unsetenv("OMP_NUM_THREADS");
+    }
+}
+
+/* Every rank must build the same request, so that one helper serves them all. */
+static bool build_request(const struct launcher *launcher, struct records *request) {
+    bool srun = strcmp(launcher->kind, "srun") == 0;
+    struct idset cpus;
+    memset(&cpus, 0xff, sizeof cpus);
+    if ((!srun && !affinity_get(launcher->pid, &cpus)) || !affinity_within_cgroup(&cpus)) {
+        return false;
+    }
+    records_add(request, "launcher", launcher->kind);
+    records_addf(request, "ranks=%d", launcher->ranks);
+    const char *tres_bind = srun ? getenv("SLURMD_TRES_BIND") : NULL;
+    if (tres_bind && strstr(tres_bind, "gpu")) {
+        records_add(request, "gpus-per-rank", "");
+        request_add_cpu_surroundings(request, &cpus, &PROCESS_ENVIRONMENT);
+    } else {
+        request_add_surroundings(request, &cpus, &PROCESS_ENVIRONMENT);
+    }
+    if (srun) {
+        request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPUS_ON_NODE");
+        request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPU_BIND_TYPE");
+        request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPU_BIND_LIST");
+    }
+    return true;
+}
+
+static void bind_rank(const struct launcher *launcher) {
+    struct records request = {0};
+    struct records plan = {0};
+    struct client client;
+    forget_torchruns_threads(launcher);
+    unsetenv("JBIND_ACTIVE");
+    client_open(&client);
+    const char *failure = build_request(launcher, &request)
+                              ? client_plan(&client, &request, launcher->ranks, &plan)
+                              : "the launcher's CPUs cannot be read";
+    client_close(&client);
+    records_free(&request);
+    char host[HOST_NAME_MAX + 1] = "";
+    if (launcher->rank == 0) {
+        gethostname(host, sizeof host - 1);
+        plan_print(&plan, host, launcher->on_first_node);
+        if (failure) {
+            fprintf(stderr, "jbind: warning: keeping the launcher's binding on %s: %s\n", host,
+                    failure);
+        }
+    }
+    if (plan_exit_status(&plan) != PLAN_GOES_ON) {
+        /* Launchers kill the other ranks when one exits, and rank 0 has yet to say why. */
+        if (launcher->rank > 0) {
+            pause_until(0, 300);
+        }
+        _exit(plan_exit_status(&plan));
+    }
+    if (!failure) {
+        plan_apply(&plan, launcher->rank, &PROCESS_ENVIRONMENT);
+    }
+    records_free(&plan);
+}
+
+int main(int argc, char **argv) {
+    char **command = argv + (argc > 1 && strcmp(argv[1], "--") == 0 ? 2 : 1);
+    if (argc < 2 || !*command || (command == argv + 1 && argv[1][0] == '-')) {
+        bool asked = argc > 1 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0);
+        fputs(USAGE, asked ? stdout : stderr);
+        return asked ? 0 : 2;
+    }
+    if (!request_is_off(NULL, &PROCESS_ENVIRONMENT)) {
+        struct launcher launcher;
+        const char *senseless = launcher_find(&launcher);
+        if (senseless) {
+            fprintf(stderr, "jbind: warning: not binding: %s does not fit the ranks on this node\n",
+                    senseless);
+        } else if (!already_bound(&launcher)) {
+            bind_rank(&launcher);
+        }
+        records_free(&launcher.variables);
+    }
+    command_exec(command);
+}

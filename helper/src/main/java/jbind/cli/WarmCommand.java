@@ -1,0 +1,23 @@
+package jbind.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import jbind.input.BadInputException;
+import jbind.linux.Ownership;
+import jbind.shim.Request;
+import jbind.shim.Warming;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "warm",
+    description = "As root: store this node's snapshot and its whole-node plans for all users.")
+final class WarmCommand implements Callable<Integer> {
+  @Override
+  public Integer call() throws IOException {
+    if (Ownership.self() != 0) {
+      throw new BadInputException("only root can warm the node's cache; yours fills as you launch");
+    }
+    Warming.entries(Request.received()).send();
+    return 0;
+  }
+}
