@@ -1,5 +1,6 @@
 #include "step.h"
 
+#include "brokers.h"
 #include "client.h"
 #include "job_environment.h"
 #include "meeting.h"
@@ -29,12 +30,20 @@ static void remember(const struct environment *job, const char *name, const char
     }
 }
 
+static bool runs_brokers(spank_t spank) {
+    int count = 0;
+    char **command = NULL;
+    spank_get_item(spank, S_JOB_ARGV, &count, &command);
+    return starts_brokers((const char *const *)command);
+}
+
 void step_prepare(spank_t spank) {
     struct environment job = job_environment(spank);
     uint32_t id = UINT32_MAX;
     spank_get_item(spank, S_JOB_STEPID, &id);
     spank_get_item(spank, S_JOB_LOCAL_TASK_COUNT, &step.tasks);
-    if (id <= LAST_ORDINARY_STEP && step.tasks > 0 && option_wants_binding(&job)) {
+    if (id <= LAST_ORDINARY_STEP && step.tasks > 0 && option_wants_binding(&job) &&
+        !runs_brokers(spank)) {
         step.meeting = meeting_create((int)step.tasks);
         /* In the tasks, Slurm has overwritten both. */
         remember(&job, "SLURM_CPU_BIND", "cpu-bind");

@@ -40,6 +40,7 @@ void client_open(struct client *client) {
     snprintf(client->user_cache_path, PATH_MAX, "/dev/shm/jbind-%u", geteuid());
     client->node_cache = cache_open(NODE_CACHE, 0);
     client->user_cache = cache_open(client->user_cache_path, geteuid());
+    client->topology = NULL;
     client->stamp = (struct records){0};
     stamp_add(&client->stamp, client->prefix);
 }
@@ -137,6 +138,9 @@ static const char *ask_helper(struct client *client, const struct records *reque
     }
     struct records question = {0};
     client_add_snapshot(client, &question);
+    if (client->topology) {
+        records_add(&question, "topology", client->topology);
+    }
     records_append(&question, request->bytes, request->size);
     const char *failure = jvm_ask_helper(client->prefix, deadline, &question, plan);
     records_free(&question);

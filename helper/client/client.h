@@ -14,6 +14,8 @@ struct client {
     int node_cache;
     int user_cache;
     struct records stamp;
+    /* hwloc XML that only a miss sends, or NULL. The request must hold a digest in its place. */
+    const char *topology;
 };
 
 /* Finds the installation that this code was loaded from, and opens the caches that exist. */
