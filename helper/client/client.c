@@ -37,7 +37,12 @@ void client_prefix(char prefix[PATH_MAX]) {
 
 void client_open(struct client *client) {
     client_prefix(client->prefix);
-    snprintf(client->user_cache_path, PATH_MAX, "/dev/shm/jbind-%u", geteuid());
+    const char *chosen = getenv("JBIND_CACHE_DIR");
+    if (chosen && *chosen) {
+        snprintf(client->user_cache_path, PATH_MAX, "%s/jbind-%u", chosen, geteuid());
+    } else {
+        snprintf(client->user_cache_path, PATH_MAX, "/dev/shm/jbind-%u", geteuid());
+    }
     client->node_cache = cache_open(NODE_CACHE, 0);
     client->user_cache = cache_open(client->user_cache_path, geteuid());
     client->topology = NULL;

@@ -1,0 +1,42 @@
+package jbind.shim;
+
+import java.util.ArrayList;
+import java.util.List;
+import jbind.topology.Gpu;
+import jbind.topology.Node;
+import jbind.topology.Snapshot;
+import jbind.topology.Topologies;
+
+/** The helper's reply to a request, on a node that this machine need not be. */
+record Launch(List<String> reply) {
+  static Launch on(String example, String... records) {
+    return on(Topologies.named(example), "", records);
+  }
+
+  static Launch on(Node node, String siteDefaults, String... records) {
+    List<String> request = new ArrayList<>(List.of("launcher=exec", "ranks=1", "cpus=" + node.cpus()));
+    request.add("snapshot=" + siteDefaults + "\n\n" + Snapshot.write(node));
+    request.addAll(List.of(records));
+    return new Launch(Helper.answer(Request.of(request)).records());
+  }
+
+  /** The example as a driver would describe it, with device files numbered against PCI order. */
+  static Node live(String example, boolean identified) {
+    Node node = Topologies.named(example);
+    List<Gpu> gpus = new ArrayList<>();
+    for (Gpu gpu : node.gpus()) {
+      String file = identified ? "/dev/nvidia" + (7 - gpu.index()) : "";
+      gpus.add(new Gpu(gpu.index(), gpu.vendor(), gpu.card(), gpu.tile(), "GPU-" + gpu.index() + "abc", file, identified, gpu.attachment()));
+    }
+    return new Node(node.cores(), node.memories(), gpus, node.nics());
+  }
+
+  /** The values of the records with this key, apart by spaces. */
+  String all(String key) {
+    return String.join(" ", reply.stream().filter(record -> record.startsWith(key + "=")).map(record -> record.substring(key.length() + 1)).toList());
+  }
+
+  String variable(String name) {
+    return all("set=" + name);
+  }
+}
