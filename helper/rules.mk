@@ -39,3 +39,27 @@ build/bin/jbind build/bin/jbind-exec: $(CLIENT) $(CLIENT_HEADERS) $(wildcard hel
 
 test-helper: all
 	$(MVN) -pl helper test
+
+TESTS += test-client fuzz-briefly
+SANITIZED = clang $(C_RULES) -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 600
+
+helper/target/client_test: helper/client/test/client_test.c $(CLIENT) $(CLIENT_HEADERS)
+	mkdir -p $(@D)
+	$(SANITIZED) -o $@ $(filter %.c,$^)
+
+helper/target/plan_fuzz: helper/client/test/plan_fuzz.c $(CLIENT) $(CLIENT_HEADERS)
+	mkdir -p $@.corpus
+	printf '%s\0' say=a say-first=b say-node=c word=d command=1 exit=2 snapshot=e unset=A rank=0 \
+	    cpus=0-1,3 memory=preferred:0 set=B=f rank=1 end= >$@.corpus/seed
+	$(SANITIZED) -fsanitize=fuzzer -o $@ $(filter %.c,$^)
+
+test-client: helper/target/client_test
+	rm -rf $<.scratch && mkdir $<.scratch
+	$< $(CURDIR)/$<.scratch
+
+.PHONY: fuzz
+fuzz-briefly: FUZZ_SECONDS = 10
+fuzz fuzz-briefly: helper/target/plan_fuzz
+	$< -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$<- $<.corpus 2>$<.log || { cat $<.log; false; }
+	tail -n 1 $<.log

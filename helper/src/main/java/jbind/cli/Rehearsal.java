@@ -38,6 +38,7 @@ public final class Rehearsal {
     Jbind.execute("plan", "--ranks", "2", "--topology", "package:2 core:2 pu:2");
     Jbind.execute("run", "-n", "2", "true");
     Jbind.execute("hwperf", "status");
+    Jbind.execute("hwperf", "prolog", "--dry-run");
     SiteConfig.load(Files.writeString(Path.of(args[0], "jbind.yaml"), "binding: {options: on}"));
   }
 }

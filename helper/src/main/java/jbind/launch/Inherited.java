@@ -1,5 +1,6 @@
 package jbind.launch;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -23,6 +24,22 @@ public record Inherited(Map<String, String> variables) {
 
   boolean isUsers(String name) {
     return !get(name).isEmpty() && !isFromJbind(name);
+  }
+
+  /** What an outer jbind said about its own rank, and is false of one that is not bound. */
+  public List<String> leftByJbind() {
+    List<String> names = new ArrayList<>();
+    if (has("JBIND_GPUS")) {
+      for (String share : List.of("RANK", "SIZE", "CPUS", "GPUS", "NICS", "MEMS")) {
+        names.add("JBIND_" + share);
+      }
+    }
+    for (String name : List.of("OMP_NUM_THREADS", "OMP_PLACES", "OMP_PROC_BIND")) {
+      if (isFromJbind(name)) {
+        names.add(name);
+      }
+    }
+    return names;
   }
 
   /** The items of a comma-separated variable. */

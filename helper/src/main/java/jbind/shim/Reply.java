@@ -39,6 +39,13 @@ public final class Reply {
     return add("set", name + "=" + value);
   }
 
+  Reply unset(List<String> names) {
+    for (String name : names) {
+      add("unset", name);
+    }
+    return this;
+  }
+
   /** Has the launcher start {@code prefix}, followed by the last {@code words} of its arguments. */
   public Reply command(List<String> prefix, int words) {
     for (String word : prefix) {
@@ -70,9 +77,7 @@ public final class Reply {
       for (Map.Entry<String, String> variable : exports.toSet().entrySet()) {
         set(variable.getKey(), variable.getValue());
       }
-      for (String name : exports.toUnset()) {
-        add("unset", name);
-      }
+      unset(exports.toUnset());
     }
     return this;
   }

@@ -17,17 +17,22 @@ import jbind.topology.Node;
 
 /** Answers the SPANK plugin. */
 final class SlurmLaunch {
+  private static final String USERS_BINDING =
+      "not binding: the step has a CPU binding of its own, from --cpu-bind, --hint,"
+          + " --ntasks-per-core, --ntasks-per-socket or SLURM_CPU_BIND";
+
+  /** These would describe a mask that the task no longer has, and bind any srun that it runs. */
+  private static final List<String> SLURMS_MASK =
+      List.of(
+          "SLURM_CPU_BIND", "SLURM_CPU_BIND_LIST", "SLURM_CPU_BIND_TYPE", "SLURM_CPU_BIND_VERBOSE");
+
   private SlurmLaunch() {}
 
   static Reply answer(Request request, Site site, Options options) {
     UsersBinding users = new UsersBinding(request.get("cpu-bind"), request.inherited());
     if (users.bindsCpus()) {
-      return options.isOn(Option.VERBOSE)
-          ? new Reply()
-              .say(
-                  "not binding: the step has a CPU binding of its own, from --cpu-bind, --hint,"
-                      + " --ntasks-per-core, --ntasks-per-socket or SLURM_CPU_BIND")
-          : new Reply();
+      Reply reply = new Reply().unset(request.inherited().leftByJbind());
+      return options.isOn(Option.VERBOSE) ? reply.say(USERS_BINDING) : reply;
     }
     Node node = site.node();
     IdSet cores = IdSet.parse("the step's cores", request.get("cores"));
@@ -54,7 +59,8 @@ final class SlurmLaunch {
             gpus(request, node, options.isOn(Option.GPU) && cpus.equals(node.cpus())),
             request.inherited(),
             notes);
-    return site.reply().bind(new Binding(step, users.memory().over(options)));
+    Binding binding = new Binding(step, users.memory().over(options));
+    return site.reply().unset(binding.isDryRun() ? List.of() : SLURMS_MASK).bind(binding);
   }
 
   private static List<VisibleGpus> gpus(Request request, Node node, boolean claimsWholeNode) {

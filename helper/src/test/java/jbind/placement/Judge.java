@@ -17,18 +17,23 @@ import jbind.topology.Core;
 import jbind.topology.Gpu;
 import jbind.topology.Node;
 
-/** Finds a plan's avoidable defects from its CPU masks alone, sharing no reasoning with the planner. */
+/**
+ * Finds a plan's avoidable defects from its CPU masks alone, sharing no reasoning with the planner.
+ */
 record Judge(Node node, Allocation allocation, List<Rank> ranks) {
   Set<String> defects() {
     Set<String> defects = new TreeSet<>();
     List<Core> cores = held();
     int count = ranks.size();
     int fewest = ranks.stream().mapToInt(rank -> coresOf(rank).size()).min().orElseThrow();
-    if (fewest == 0 || ranks.stream().anyMatch(rank -> !allocation.cpus().containsAll(rank.cpus()))) {
+    if (fewest == 0
+        || ranks.stream().anyMatch(rank -> !allocation.cpus().containsAll(rank.cpus()))) {
       return Set.of("invalid");
     }
     Map<Core, Long> perCore = load(this::coresOf);
-    long perCpu = Collections.max(load(rank -> Arrays.stream(rank.cpus().toArray()).boxed().toList()).values());
+    long perCpu =
+        Collections.max(
+            load(rank -> Arrays.stream(rank.cpus().toArray()).boxed().toList()).values());
     if ((Collections.max(perCore.values()) > 1 && perCore.size() < cores.size())
         || (count <= cores.size() && Collections.max(perCore.values()) > 1)
         || perCpu > ceil(count, allocation.cpus().size())) {
@@ -56,7 +61,9 @@ record Judge(Node node, Allocation allocation, List<Rank> ranks) {
 
   boolean isFar(Rank rank) {
     return !rank.gpus().isEmpty()
-        && rank.gpus().stream().allMatch(gpu -> Collections.disjoint(domainsOf(gpu), parts(coresOf(rank), Core::domain)));
+        && rank.gpus().stream()
+            .allMatch(
+                gpu -> Collections.disjoint(domainsOf(gpu), parts(coresOf(rank), Core::domain)));
   }
 
   private boolean sharesGpusUnevenly() {
@@ -65,12 +72,24 @@ record Judge(Node node, Allocation allocation, List<Rank> ranks) {
     return !load.keySet().equals(Set.copyOf(allocation.gpus()))
         || Collections.max(load.values()) > ceil(ranks.size(), gpus)
         || Collections.min(load.values()) < ranks.size() / gpus
-        || ranks.stream().anyMatch(rank -> rank.gpus().size() < Math.max(1, gpus / ranks.size()) || rank.gpus().size() > ceil(gpus, ranks.size()));
+        || ranks.stream()
+            .anyMatch(
+                rank ->
+                    rank.gpus().size() < Math.max(1, gpus / ranks.size())
+                        || rank.gpus().size() > ceil(gpus, ranks.size()));
   }
 
   private boolean splitsCache(int domain, int fewest) {
-    Collection<Long> caches = held().stream().filter(core -> core.domain() == domain).collect(groupingBy(Core::cache, counting())).values();
-    List<List<Core>> inside = ranks.stream().map(this::coresOf).filter(seat -> parts(seat, Core::domain).equals(Set.of(domain))).toList();
+    Collection<Long> caches =
+        held().stream()
+            .filter(core -> core.domain() == domain)
+            .collect(groupingBy(Core::cache, counting()))
+            .values();
+    List<List<Core>> inside =
+        ranks.stream()
+            .map(this::coresOf)
+            .filter(seat -> parts(seat, Core::domain).equals(Set.of(domain)))
+            .toList();
     return caches.size() <= inside.size()
         && inside.size() <= caches.stream().mapToLong(size -> size / fewest).sum()
         && inside.stream().anyMatch(seat -> parts(seat, Core::cache).size() > 1);
@@ -79,8 +98,10 @@ record Judge(Node node, Allocation allocation, List<Rank> ranks) {
   /** Whether all ranks can have {@code size} cores in one domain, and if asked a local GPU. */
   boolean fit(int size, boolean besideGpus) {
     List<Integer> seats = new ArrayList<>();
-    held().stream().collect(groupingBy(Core::domain, counting()))
-        .forEach((domain, cores) -> seats.addAll(Collections.nCopies((int) (cores / size), domain)));
+    held().stream()
+        .collect(groupingBy(Core::domain, counting()))
+        .forEach(
+            (domain, cores) -> seats.addAll(Collections.nCopies((int) (cores / size), domain)));
     if (!besideGpus) {
       return seats.size() >= ranks.size();
     }
@@ -93,10 +114,14 @@ record Judge(Node node, Allocation allocation, List<Rank> ranks) {
         }
       }
     }
-    return wishes.stream().filter(wish -> seat(wish, seats, seated, new boolean[seats.size()])).count() >= ranks.size() % wishes.size();
+    return wishes.stream()
+            .filter(wish -> seat(wish, seats, seated, new boolean[seats.size()]))
+            .count()
+        >= ranks.size() % wishes.size();
   }
 
-  private static boolean seat(Set<Integer> wish, List<Integer> seats, List<Set<Integer>> seated, boolean[] tried) {
+  private static boolean seat(
+      Set<Integer> wish, List<Integer> seats, List<Set<Integer>> seated, boolean[] tried) {
     for (int i = 0; i < seats.size(); i++) {
       if (!tried[i] && wish.contains(seats.get(i))) {
         tried[i] = true;
@@ -110,7 +135,11 @@ record Judge(Node node, Allocation allocation, List<Rank> ranks) {
   }
 
   private Set<Integer> domainsOf(Gpu gpu) {
-    return parts(node.cores().stream().filter(core -> core.cpus().intersects(gpu.attachment().cpus())).toList(), Core::domain);
+    return parts(
+        node.cores().stream()
+            .filter(core -> core.cpus().intersects(gpu.attachment().cpus()))
+            .toList(),
+        Core::domain);
   }
 
   private List<Core> held() {
@@ -119,11 +148,17 @@ record Judge(Node node, Allocation allocation, List<Rank> ranks) {
 
   /** A generated core's number is that of its first CPU, and its others are 400 apart. */
   private List<Core> coresOf(Rank rank) {
-    return Arrays.stream(rank.cpus().toArray()).map(cpu -> cpu % 400).distinct().mapToObj(node.cores()::get).toList();
+    return Arrays.stream(rank.cpus().toArray())
+        .map(cpu -> cpu % 400)
+        .distinct()
+        .mapToObj(node.cores()::get)
+        .toList();
   }
 
   private <T> Map<T, Long> load(Function<Rank, List<T>> share) {
-    return ranks.stream().flatMap(rank -> share.apply(rank).stream()).collect(groupingBy(item -> item, counting()));
+    return ranks.stream()
+        .flatMap(rank -> share.apply(rank).stream())
+        .collect(groupingBy(item -> item, counting()));
   }
 
   private static Set<Integer> parts(List<Core> cores, Function<Core, Integer> part) {

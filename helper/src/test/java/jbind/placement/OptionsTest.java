@@ -64,12 +64,17 @@ class OptionsTest {
 
   @Test
   void anyTextIsReadBackTheSameOrRefusedInOneLine() {
-    List<String> pieces = List.of("smt", "gpu", "reserve", "v", "mem", "off", "all", "bind", "l3", "1", "2", ":", ":", ",", ",", "/", " ", "\r\n", "\u001b", "=", "É");
+    List<String> pieces =
+        List.of(
+            "smt", "gpu", "reserve", "v", "mem", "off", "all", "bind", "l3", "1", "2", ":", ":",
+            ",", ",", "/", " ", "\r\n", "\u001b", "=", "É");
     Random random = new Random(1);
     int read = 0;
     for (int i = 0; i < 20_000; i++) {
       StringBuilder text = new StringBuilder();
-      random.ints(random.nextInt(7), 0, pieces.size()).forEach(piece -> text.append(pieces.get(piece)));
+      random
+          .ints(random.nextInt(7), 0, pieces.size())
+          .forEach(piece -> text.append(pieces.get(piece)));
       try {
         String clean = Options.parse(text.toString()).toString();
         assertEquals(clean, Options.parse(clean).toString());

@@ -40,7 +40,8 @@ class PlannerPropertyTest {
       Allocation allocation = RandomNodes.allocation(node, random);
       int cores = Cores.within(node.cores(), allocation.cpus()).size();
       int cpus = allocation.cpus().size();
-      for (int ranks : List.of(1, 2, 3, 4, 5, 7, 1 + random.nextInt(cores), cores, cores + 1, cpus, cpus + 3)) {
+      for (int ranks :
+          List.of(1, 2, 3, 4, 5, 7, 1 + random.nextInt(cores), cores, cores + 1, cpus, cpus + 3)) {
         cases.add(new Case(seed, node, allocation, ranks));
       }
     }
@@ -103,7 +104,8 @@ class PlannerPropertyTest {
       for (int rank = 0; rank < c.ranks; rank++) {
         fixed.add(List.of(gpus.get(rank % gpus.size())));
       }
-      Allocation allocation = new Allocation(c.allocation.cpus(), c.allocation.mems(), c.allocation.gpus(), fixed);
+      Allocation allocation =
+          new Allocation(c.allocation.cpus(), c.allocation.mems(), c.allocation.gpus(), fixed);
       Plan plan = Planner.plan(c.node, allocation, c.ranks, Options.NONE);
       assertEquals(fixed, plan.ranks().stream().map(Rank::gpus).toList(), c::toString);
       assertEquals(Set.of(), c.judge(plan).defects(), c::toString);
@@ -112,7 +114,11 @@ class PlannerPropertyTest {
 
   @Test
   void theJudgeSeesDefects() {
-    Case c = cases(50).stream().filter(one -> one.ranks == 2 && one.allocation.cpus().size() > 40).findFirst().orElseThrow();
+    Case c =
+        cases(50).stream()
+            .filter(one -> one.ranks == 2 && one.allocation.cpus().size() > 40)
+            .findFirst()
+            .orElseThrow();
     Rank first = c.plan("").ranks().get(0);
     Rank thin = new Rank(0, first.cores().subList(0, 1), 1, List.of(), List.of(), first.mems());
     Set<String> defects = new Judge(c.node, c.allocation, List.of(thin, thin)).defects();

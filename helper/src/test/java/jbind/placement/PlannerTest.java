@@ -97,11 +97,16 @@ class PlannerTest {
   @Test
   void aGpuWithNoLocalCoreIsUsedWithAWarning() {
     Node node = Topologies.named("h100");
-    Allocation allocation = Allocation.whole(node).withCpus(IdSet.parse("", "0-3")).withGpus(List.of(node.gpus().get(7)));
+    Allocation allocation =
+        Allocation.whole(node)
+            .withCpus(IdSet.parse("", "0-3"))
+            .withGpus(List.of(node.gpus().get(7)));
     Plan plan = Planner.plan(node, allocation, 1, Options.NONE);
     assertEquals("[7]", each(plan, Rank::gpuIndices));
     assertEquals(
-        List.of(new Plan.Warning("no core is local to the GPU of rank 0; ask for cores beside the GPUs", false)),
+        List.of(
+            new Plan.Warning(
+                "no core is local to the GPU of rank 0; ask for cores beside the GPUs", false)),
         plan.warnings());
   }
 
@@ -115,7 +120,8 @@ class PlannerTest {
           h100   | 0-55,56  | 8   | on        | up to 5 ranks can have a local GPU each
           mi250x | all      | 8   | threads:17 | 17 threads oversubscribe a rank's 16 CPUs
           """)
-  void aForcedDefectIsNamedWithWhatWouldFit(String node, String cpus, int ranks, String options, String expected) {
+  void aForcedDefectIsNamedWithWhatWouldFit(
+      String node, String cpus, int ranks, String options, String expected) {
     String warnings = plan(node, cpus, ranks, options).warnings().toString();
     assertTrue(warnings.contains(expected), warnings);
   }
@@ -132,7 +138,9 @@ class PlannerTest {
           16385 | on           | from 1 to 16384 ranks
           """)
   void theImpossibleIsRefused(int ranks, String options, String expected) {
-    String message = assertThrows(BadInputException.class, () -> plan("mi250x", "all", ranks, options)).getMessage();
+    String message =
+        assertThrows(BadInputException.class, () -> plan("mi250x", "all", ranks, options))
+            .getMessage();
     assertTrue(message.contains(expected), message);
   }
 }

@@ -28,8 +28,11 @@ final class RandomNodes {
       for (int caches = 1 + random.nextInt(3); caches > 0; caches--, cache++) {
         for (int count = 1 + random.nextInt(largest); count > 0; count--) {
           boolean slow = hybrid && random.nextBoolean();
-          IdSet threads = IdSet.of(cores.size(), 400 + cores.size(), 800 + cores.size(), 1200 + cores.size());
-          cores.add(new Core(threads.limit(slow ? 1 : smt), domain / domainsPerSocket, domain, cache, slow));
+          IdSet threads =
+              IdSet.of(cores.size(), 400 + cores.size(), 800 + cores.size(), 1200 + cores.size());
+          cores.add(
+              new Core(
+                  threads.limit(slow ? 1 : smt), domain / domainsPerSocket, domain, cache, slow));
         }
       }
     }
@@ -54,7 +57,9 @@ final class RandomNodes {
   }
 
   private static Attachment somewhere(List<Core> cores, Random random) {
-    Level[] levels = {Level.L3, Level.L3, Level.NUMA, Level.NUMA, Level.NUMA, Level.SOCKET, Level.NODE};
+    Level[] levels = {
+      Level.L3, Level.L3, Level.NUMA, Level.NUMA, Level.NUMA, Level.SOCKET, Level.NODE
+    };
     List<List<Core>> parts = levels[random.nextInt(levels.length)].split(cores);
     return new Attachment(Cores.cpus(parts.get(random.nextInt(parts.size()))), "", "");
   }
@@ -68,7 +73,11 @@ final class RandomNodes {
       case 1 -> whole.withCpus(Cores.cpus(cores.subList(0, 1 + random.nextInt(cores.size()))));
       default ->
           whole
-              .withCpus(IdSet.of(Arrays.stream(node.cpus().toArray()).filter(cpu -> cpu == 0 || random.nextInt(3) > 0).toArray()))
+              .withCpus(
+                  IdSet.of(
+                      Arrays.stream(node.cpus().toArray())
+                          .filter(cpu -> cpu == 0 || random.nextInt(3) > 0)
+                          .toArray()))
               .withGpus(node.gpus().stream().filter(gpu -> random.nextBoolean()).toList());
     };
   }

@@ -14,7 +14,8 @@ record Launch(List<String> reply) {
   }
 
   static Launch on(Node node, String siteDefaults, String... records) {
-    List<String> request = new ArrayList<>(List.of("launcher=exec", "ranks=1", "cpus=" + node.cpus()));
+    List<String> request =
+        new ArrayList<>(List.of("launcher=exec", "ranks=1", "cpus=" + node.cpus()));
     request.add("snapshot=" + siteDefaults + "\n\n" + Snapshot.write(node));
     request.addAll(List.of(records));
     return new Launch(Helper.answer(Request.of(request)).records());
@@ -26,14 +27,28 @@ record Launch(List<String> reply) {
     List<Gpu> gpus = new ArrayList<>();
     for (Gpu gpu : node.gpus()) {
       String file = identified ? "/dev/nvidia" + (7 - gpu.index()) : "";
-      gpus.add(new Gpu(gpu.index(), gpu.vendor(), gpu.card(), gpu.tile(), "GPU-" + gpu.index() + "abc", file, identified, gpu.attachment()));
+      gpus.add(
+          new Gpu(
+              gpu.index(),
+              gpu.vendor(),
+              gpu.card(),
+              gpu.tile(),
+              "GPU-" + gpu.index() + "abc",
+              file,
+              identified,
+              gpu.attachment()));
     }
     return new Node(node.cores(), node.memories(), gpus, node.nics());
   }
 
   /** The values of the records with this key, apart by spaces. */
   String all(String key) {
-    return String.join(" ", reply.stream().filter(record -> record.startsWith(key + "=")).map(record -> record.substring(key.length() + 1)).toList());
+    return String.join(
+        " ",
+        reply.stream()
+            .filter(record -> record.startsWith(key + "="))
+            .map(record -> record.substring(key.length() + 1))
+            .toList());
   }
 
   String variable(String name) {

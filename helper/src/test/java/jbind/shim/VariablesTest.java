@@ -12,16 +12,28 @@ class VariablesTest {
   @Test
   void aRankIsToldAllOfItsShare() {
     assertEquals(
-        List.of("rank=0", "cpus=0-3", "set=JBIND_ACTIVE=1", "set=JBIND_RANK=0", "set=JBIND_SIZE=1", "set=JBIND_CPUS=0-3",
-            "set=JBIND_GPUS=1", "set=JBIND_NICS=mlx5_1", "set=JBIND_MEMS=0", "set=OMP_NUM_THREADS=4", "set=CUDA_VISIBLE_DEVICES=1",
-            "set=JBIND_EXPORTED=OMP_NUM_THREADS=4 CUDA_VISIBLE_DEVICES=1", "set=CUDA_DEVICE_ORDER=PCI_BUS_ID"),
+        List.of(
+            "rank=0",
+            "cpus=0-3",
+            "set=JBIND_ACTIVE=1",
+            "set=JBIND_RANK=0",
+            "set=JBIND_SIZE=1",
+            "set=JBIND_CPUS=0-3",
+            "set=JBIND_GPUS=1",
+            "set=JBIND_NICS=mlx5_1",
+            "set=JBIND_MEMS=0",
+            "set=OMP_NUM_THREADS=4",
+            "set=CUDA_VISIBLE_DEVICES=1",
+            "set=JBIND_EXPORTED=OMP_NUM_THREADS=4 CUDA_VISIBLE_DEVICES=1",
+            "set=CUDA_DEVICE_ORDER=PCI_BUS_ID"),
         Launch.on("h100", "cpus=0-3", "env=CUDA_VISIBLE_DEVICES=1").reply());
   }
 
   @Test
   void openMpIsPinnedOnlyOnRequest() {
     Launch pinned = Launch.on("cpu", "cpus=0-1", "options=omp:pin");
-    assertEquals("{0},{1} spread", pinned.variable("OMP_PLACES") + " " + pinned.variable("OMP_PROC_BIND"));
+    assertEquals(
+        "{0},{1} spread", pinned.variable("OMP_PLACES") + " " + pinned.variable("OMP_PROC_BIND"));
     Launch partly = Launch.on("cpu", "cpus=0-1", "options=omp:pin,omp_places");
     assertEquals(" spread", partly.variable("OMP_PLACES") + " " + partly.variable("OMP_PROC_BIND"));
     assertEquals("", Launch.on("cpu", "options=omp:pin,omp_proc_bind").variable("OMP_PROC_BIND"));
@@ -32,17 +44,23 @@ class VariablesTest {
     Launch fits = Launch.on("cpu", "cpus=0-1,128-129", "env=OMP_NUM_THREADS=4,2");
     assertEquals("0-1,128-129", fits.all("cpus"));
     assertEquals("", fits.variable("OMP_NUM_THREADS") + fits.all("say-first"));
-    assertTrue(Launch.on("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=4").all("say-first").contains("oversubscribe"));
+    assertTrue(
+        Launch.on("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=4")
+            .all("say-first")
+            .contains("oversubscribe"));
     assertEquals("0-1", Launch.on("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=many").all("cpus"));
   }
 
   @Test
   void whatAnOuterJbindExportedIsNotTheUsers() {
     String outer = "env=JBIND_EXPORTED=OMP_NUM_THREADS=32 OMP_PLACES={0},{1}";
-    Launch inner = Launch.on("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=32", "env=OMP_PLACES={0},{1}");
+    Launch inner =
+        Launch.on("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=32", "env=OMP_PLACES={0},{1}");
     assertEquals("2", inner.variable("OMP_NUM_THREADS"));
     assertEquals("OMP_PLACES", inner.all("unset"));
-    assertEquals("", Launch.on("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=1").variable("OMP_NUM_THREADS"));
+    assertEquals(
+        "",
+        Launch.on("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=1").variable("OMP_NUM_THREADS"));
   }
 
   @Test
@@ -52,9 +70,11 @@ class VariablesTest {
     assertEquals("=mlx5_1 =mlx5_5", verbs.variable("NCCL_IB_HCA"));
     assertEquals("mlx5_1:1 mlx5_5:1", verbs.variable("UCX_NET_DEVICES"));
     Launch slingshot = Launch.on("mi300a", "ranks=8", "options=nic:on");
-    assertEquals("cxi0 cxi0 cxi1 cxi1 cxi2 cxi2 cxi3 cxi3", slingshot.variable("FI_CXI_DEVICE_NAME"));
+    assertEquals(
+        "cxi0 cxi0 cxi1 cxi1 cxi2 cxi2 cxi3 cxi3", slingshot.variable("FI_CXI_DEVICE_NAME"));
     assertTrue(slingshot.variable("MPICH_OFI_NIC_MAPPING").startsWith("0:0-1;1:2-3;2:4-5;3:6-7 "));
-    assertEquals("", Launch.on("h100", "options=nic", "env=NCCL_IB_HCA=mlx5_9").variable("NCCL_IB_HCA"));
+    assertEquals(
+        "", Launch.on("h100", "options=nic", "env=NCCL_IB_HCA=mlx5_9").variable("NCCL_IB_HCA"));
   }
 
   @Test
@@ -62,12 +82,15 @@ class VariablesTest {
     assertEquals("", Launch.on("h100", "ranks=2").all("memory"));
     assertEquals("bind:0 bind:1", Launch.on("h100", "ranks=2", "options=mem:bind").all("memory"));
     assertEquals("interleave:0-1", Launch.on("h100", "options=mem:interleave").all("memory"));
-    assertEquals("preferred:2 preferred:3", Launch.on("intel-max", "ranks=2", "options=mem:hbm").all("memory"));
+    assertEquals(
+        "preferred:2 preferred:3",
+        Launch.on("intel-max", "ranks=2", "options=mem:hbm").all("memory"));
   }
 
   @Test
   void aDryRunPrintsAndExportsButDoesNotBind() {
-    Launch dry = Launch.on("mi300a", "cpus=0-3", "env=ROCR_VISIBLE_DEVICES=0", "options=dry-run,mem:bind");
+    Launch dry =
+        Launch.on("mi300a", "cpus=0-3", "env=ROCR_VISIBLE_DEVICES=0", "options=dry-run,mem:bind");
     assertEquals("", dry.all("cpus") + dry.all("memory") + dry.variable("JBIND_ACTIVE"));
     assertEquals("0-3", dry.variable("JBIND_CPUS"));
     assertEquals("task 0 nths 4 gpus 0 cpus 0-3", dry.all("say-first"));
@@ -79,7 +102,8 @@ class VariablesTest {
     Launch byMemory = Launch.on("cpu", "env=JBIND_RESTRICT=1", "env=JBIND_RESTRICT_TYPE= MEM ");
     assertEquals("16-31 1", byMemory.all("cpus") + " " + byMemory.variable("JBIND_MEMS"));
     assertEquals("2", Launch.on("cpu", "cpus=0-3", "env=JBIND_RESTRICT=9").all("exit"));
-    assertEquals("2", Launch.on("cpu", "env=JBIND_RESTRICT=1", "env=JBIND_RESTRICT_TYPE=gpu").all("exit"));
+    assertEquals(
+        "2", Launch.on("cpu", "env=JBIND_RESTRICT=1", "env=JBIND_RESTRICT_TYPE=gpu").all("exit"));
   }
 
   @Test
@@ -87,10 +111,16 @@ class VariablesTest {
     Node node = Topologies.named("cpu");
     String slurm = "launcher=slurm";
     assertEquals("3", Launch.on(node, "threads:3", slurm).variable("OMP_NUM_THREADS"));
-    assertEquals("2", Launch.on(node, "threads:3", slurm, "env=JBIND=threads:2").variable("OMP_NUM_THREADS"));
-    assertEquals("1", Launch.on(node, "off", slurm, "env=JBIND=off,threads:2", "options=threads:1").variable("OMP_NUM_THREADS"));
+    assertEquals(
+        "2",
+        Launch.on(node, "threads:3", slurm, "env=JBIND=threads:2").variable("OMP_NUM_THREADS"));
+    assertEquals(
+        "1",
+        Launch.on(node, "off", slurm, "env=JBIND=off,threads:2", "options=threads:1")
+            .variable("OMP_NUM_THREADS"));
     assertEquals(List.of(), Launch.on(node, "off", slurm).reply());
     assertEquals("1", Launch.on(node, "off", "launcher=exec").variable("JBIND_ACTIVE"));
-    assertTrue(Launch.on(node, "", "env=JBIND=smtt").all("say").startsWith("JBIND: unknown option"));
+    assertTrue(
+        Launch.on(node, "", "env=JBIND=smtt").all("say").startsWith("JBIND: unknown option"));
   }
 }
