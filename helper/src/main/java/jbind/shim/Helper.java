@@ -20,29 +20,40 @@ public final class Helper {
 
   public static Reply answer(Request request) {
     Site site = new Site(request);
+    boolean flux = request.get("launcher").startsWith("flux");
+    // Flux raises an exception for each node that reports, and bad options are bad on all of them.
+    String audience = flux ? "say-first" : "say";
     try {
+      String given = request.has("options") ? request.get("options") : null;
       Options options =
-          site.options(request.has("options") ? request.get("options") : null, implied(request));
-      if (options.has(Option.HELP)) {
-        Reply reply = new Reply();
-        for (String line : MapLines.help()) {
-          reply.say(line);
-        }
-        return reply.exit(0);
-      }
-      if (options.has(Option.OFF)) {
-        return new Reply();
-      }
-      return switch (request.get("launcher")) {
-        case "check" -> new Reply();
-        case "slurm" -> SlurmLaunch.answer(request, site, options);
-        case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options);
-        default ->
-            throw new IllegalArgumentException("unknown launcher " + request.get("launcher"));
-      };
+          site.options(flux ? FluxLaunch.commandLine(request) : given, implied(request));
+      audience = "say";
+      return answer(request, site, options);
     } catch (BadInputException e) {
-      return new Reply().add("say", e.getMessage()).exit(BAD_INPUT);
+      return new Reply().add(audience, e.getMessage()).exit(BAD_INPUT);
     }
+  }
+
+  private static Reply answer(Request request, Site site, Options options) {
+    String launcher = request.get("launcher");
+    if (options.has(Option.HELP)) {
+      Reply reply = new Reply();
+      for (String line : MapLines.help()) {
+        reply.say(line);
+      }
+      return reply.exit(0);
+    }
+    if (options.has(Option.OFF) && !launcher.equals("flux-brokers")) {
+      return new Reply();
+    }
+    return switch (launcher) {
+      case "check" -> new Reply();
+      case "slurm" -> SlurmLaunch.answer(request, site, options);
+      case "flux" -> FluxLaunch.answer(request, site, options);
+      case "flux-brokers" -> FluxLaunch.handDown(request);
+      case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options);
+      default -> throw new IllegalArgumentException("unknown launcher " + launcher);
+    };
   }
 
   /** Whoever runs jbind-exec wants binding, whatever the site's default for its plugin. */

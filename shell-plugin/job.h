@@ -1,0 +1,26 @@
+/* Getting the plan for a job's tasks on this node. The shell already runs as the job's user.
+ * Flux's headers stay out of here, since its idset.h and the client's cannot be mixed. */
+#ifndef JBIND_FLUX_JOB_H
+#define JBIND_FLUX_JOB_H
+
+#include "environment.h"
+#include "records.h"
+
+struct job {
+    /* What all tasks start with, which is not the shell's own. */
+    struct environment environment;
+    /* Each `-o` that matters: a string as it was typed, anything else as JSON. */
+    struct records options;
+    bool runs_brokers;
+    const char *node;
+    int node_number;
+    int tasks;
+    const char *cores;
+    const char *gpus;
+    const char *topology;
+};
+
+/* Fills `plan`, or leaves it empty where the job goes unbound. Returns NULL, or what failed. */
+const char *job_plan(const struct job *job, bool default_off, struct records *plan);
+
+#endif

@@ -1,0 +1,93 @@
+#include "shell.h"
+
+#include "brokers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *job_get(void *shell, const char *name) {
+    return flux_shell_getenv(shell, name);
+}
+
+static bool job_set(void *shell, const char *name, const char *value) {
+    if (!value) {
+        flux_shell_unsetenv(shell, name);
+    }
+    return !value || flux_shell_setenvf(shell, 1, name, "%s", value) == 0;
+}
+
+static const char *task_get(void *command, const char *name) {
+    return flux_cmd_getenv(command, name);
+}
+
+static bool task_set(void *command, const char *name, const char *value) {
+    if (!value) {
+        flux_cmd_unsetenv(command, name);
+    }
+    return !value || flux_cmd_setenvf(command, 1, name, "%s", value) == 0;
+}
+
+struct environment task_environment(flux_shell_t *shell) {
+    flux_cmd_t *command = flux_shell_task_cmd(flux_shell_current_task(shell));
+    return (struct environment){task_get, task_set, command};
+}
+
+int task_number(flux_shell_t *shell) {
+    int number = -1;
+    flux_shell_task_info_unpack(flux_shell_current_task(shell), "{s:i}", "localid", &number);
+    return number;
+}
+
+static void add_option(flux_shell_t *shell, const char *name, const char *key,
+                       struct records *options) {
+    char *json = NULL;
+    if (flux_shell_getopt(shell, name, &json) == 1) {
+        const char *text = json;
+        if (json[0] == '"') {
+            flux_shell_getopt_unpack(shell, name, "s", &text);
+        }
+        records_add(options, key, text);
+    }
+    free(json);
+}
+
+static bool runs_brokers(flux_shell_t *shell) {
+    enum { WORDS = 8 };
+    const char *words[WORDS + 1] = {0};
+    flux_cmd_t *command = flux_shell_task_cmd(flux_shell_task_first(shell));
+    for (int i = 0; command && i < WORDS && i < flux_cmd_argc(command); i++) {
+        words[i] = flux_cmd_arg(command, i);
+    }
+    return starts_brokers(words);
+}
+
+struct job shell_job(flux_shell_t *shell) {
+    struct job job = {.environment = {job_get, job_set, shell},
+                      .runs_brokers = runs_brokers(shell),
+                      .node = "this node"};
+    add_option(shell, "jbind", "options", &job.options);
+    add_option(shell, "cpu-affinity", "cpu-affinity", &job.options);
+    add_option(shell, "gpu-affinity", "gpu-affinity", &job.options);
+    flux_shell_rank_info_unpack(shell, -1, "{s?s s?i s:i s:{s:s s?s}}", "name", &job.node, "id",
+                                &job.node_number, "ntasks", &job.tasks, "resources", "cores",
+                                &job.cores, "gpus", &job.gpus);
+    flux_shell_get_hwloc_xml(shell, &job.topology);
+    return job;
+}
+
+static bool mentions_dry_run(const char *options) {
+    return options && (strcasestr(options, "dry-run") || strcasestr(options, "dry_run"));
+}
+
+void shell_allow_pretending(flux_shell_t *shell) {
+    if (!getenv("FLUX_HWLOC_XMLFILE_NOT_THISSYSTEM") ||
+        flux_shell_getopt(shell, "cpu-affinity", NULL) != 0) {
+        return;
+    }
+    char *json = NULL;
+    flux_shell_getopt(shell, "jbind", &json);
+    if (mentions_dry_run(json) || mentions_dry_run(flux_shell_getenv(shell, "JBIND"))) {
+        flux_shell_setopt(shell, "cpu-affinity", "\"off\"");
+    }
+    free(json);
+}
