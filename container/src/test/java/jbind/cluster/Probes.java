@@ -22,9 +22,12 @@ public record Probes(Result result, List<Map<String, String>> tasks) {
 
   /** Runs the script as the ordinary user. It must succeed. */
   public static Probes run(Cluster cluster, String script) {
-    Result result = cluster.user(script).ok();
+    return of(cluster.user(script));
+  }
+
+  public static Probes of(Result result) {
     return new Probes(
-        result,
+        result.ok(),
         result
             .stdout()
             .lines()
@@ -51,6 +54,12 @@ public record Probes(Result result, List<Map<String, String>> tasks) {
 
   public Probes expectAll(String field, String expected) {
     return expect(field, Collections.nCopies(tasks.size(), expected).toArray(String[]::new));
+  }
+
+  /** Asserts that each task has the CPUs that jbind says it has. */
+  public Probes expectBound() {
+    return expectAll("JBIND_ACTIVE", "1")
+        .expect("cpus", values("JBIND_CPUS").toArray(String[]::new));
   }
 
   /** The lines of standard error that jbind wrote. */
