@@ -1,0 +1,53 @@
+package jbind.observe;
+
+import java.util.List;
+import java.util.Optional;
+import jbind.input.BadInputException;
+import jbind.input.Limits;
+import jbind.input.Text;
+import jbind.linux.IdSet;
+import jbind.linux.Procfs;
+
+/**
+ * What a bound rank's variables say of it. Its children inherit the same.
+ *
+ * @param job as {@code 123.0} for a Slurm step; empty outside a scheduler
+ */
+record Badge(String job, int rank, int size, IdSet cpus, IdSet mems) {
+  private static final List<String> VARIABLES =
+      List.of(
+          "JBIND_ACTIVE",
+          "JBIND_RANK",
+          "JBIND_SIZE",
+          "JBIND_CPUS",
+          "JBIND_MEMS",
+          "FLUX_JOB_ID",
+          "SLURM_JOB_ID",
+          "SLURM_STEP_ID");
+
+  static Optional<Badge> of(Procfs procfs, int pid) {
+    List<String> values = procfs.variables(pid, VARIABLES);
+    if (!values.get(0).equals("1")) {
+      return Optional.empty();
+    }
+    String step = values.get(7).isEmpty() ? "" : "." + values.get(7);
+    try {
+      return Optional.of(
+          new Badge(
+              Text.oneLine(values.get(5).isEmpty() ? values.get(6) + step : values.get(5)),
+              Text.number("JBIND_RANK", values.get(1), 0, Limits.RANKS),
+              Text.number("JBIND_SIZE", values.get(2), 0, Limits.RANKS),
+              IdSet.parse("JBIND_CPUS", values.get(3)),
+              IdSet.parse("JBIND_MEMS", values.get(4))));
+    } catch (BadInputException e) {
+      // Any process can set these to anything, and must not end the watch by it.
+      return Optional.empty();
+    }
+  }
+
+  /** Flux writes its ids with {@code ƒ} or {@code f}, by the locale. */
+  boolean isOf(String wanted) {
+    return wanted.isEmpty()
+        || (job + ".").replace('ƒ', 'f').startsWith(wanted.replace('ƒ', 'f') + ".");
+  }
+}
