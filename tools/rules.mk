@@ -16,7 +16,10 @@ lint-java:
 lint-c:
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter-out $(addprefix ./,$(C_WITHOUT_HEADERS)),$(filter %.c,$(C_FILES))) | \
-	    xargs -P2 -I{} clang-tidy --quiet {} -- $(C_RULES) $(TIDY_FLAGS) -fno-caret-diagnostics
+	    xargs -P2 -I{} clang-tidy --quiet {} -- $(C_RULES) $(TIDY_FLAGS) $(MPI_INCLUDES) -fno-caret-diagnostics
 
 lint-shell:
 	shellcheck -x $$(grep -lIE '^#(!/.*\b(ba)?sh| shellcheck shell=)' $(call tree,! -name '*.md' ! -name '*.java'))
+
+# mpi.h, for the program that the guest runs under mpirun.
+MPI_INCLUDES = $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show 2>/dev/null)))

@@ -15,9 +15,11 @@ public final class IdSet {
   public static final IdSet EMPTY = new IdSet(new int[0]);
 
   private final int[] ascending;
+  private final int hash;
 
   private IdSet(int[] ascending) {
     this.ascending = ascending;
+    hash = Arrays.hashCode(ascending);
   }
 
   public static IdSet of(int... ids) {
@@ -150,7 +152,7 @@ public final class IdSet {
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(ascending);
+    return hash;
   }
 
   @Override

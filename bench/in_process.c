@@ -1,0 +1,49 @@
+/* in_process plan|discover: prints the microseconds that one of them takes in a new process. */
+#include "client.h"
+#include "plan.h"
+#include "request.h"
+
+#include <hwloc.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+enum { RANKS = 128 };
+
+/* What a shim does for a step and its last rank. */
+static bool plan(void) {
+    struct records request = {0};
+    struct records reply = {0};
+    struct client client;
+    struct idset cpus;
+    memset(&cpus, 0xff, sizeof cpus);
+    affinity_within_cgroup(&cpus);
+    records_add(&request, "launcher", "exec");
+    records_addf(&request, "ranks=%d", RANKS);
+    request_add_surroundings(&request, &cpus, &PROCESS_ENVIRONMENT);
+    client_open(&client);
+    bool done = !client_plan(&client, &request, RANKS, &reply) && !plan_bind(&reply, RANKS - 1) &&
+                plan_export(&reply, RANKS - 1, &PROCESS_ENVIRONMENT);
+    client_close(&client);
+    records_free(&request);
+    records_free(&reply);
+    return done;
+}
+
+/* With the I/O devices, which a plugin needs to find GPUs and NICs. */
+static bool discover(void) {
+    hwloc_topology_t topology;
+    return hwloc_topology_init(&topology) == 0 &&
+           hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_IMPORTANT) == 0 &&
+           hwloc_topology_load(topology) == 0;
+}
+
+int main(int argc, char **argv) {
+    struct timespec start;
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    bool done = argc == 2 && (strcmp(argv[1], "plan") == 0 ? plan() : discover());
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    printf("%ld\n", (end.tv_sec - start.tv_sec) * 1000000 + (end.tv_nsec - start.tv_nsec) / 1000);
+    return !done;
+}

@@ -1,0 +1,74 @@
+package jbind.launching;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import jbind.cluster.Cluster;
+import jbind.cluster.Guest;
+import jbind.cluster.Probes;
+import jbind.cluster.Slurm;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** jbind-exec, at a site without the plugin. */
+class OtherLaunchersTest {
+  private final Cluster cluster = Guest.shared();
+
+  /** Both launchers first bind each rank to one core, which jbind-exec undoes. */
+  @ParameterizedTest
+  @CsvSource({
+    "openmpi, --bind-to core --mca pml ob1 --mca btl self --mca osc ^ucx",
+    "mpich, -bind-to core -genv UCX_TLS=sm"
+  })
+  void mpiRanksSplitTheLaunchersCpus(String mpi, String flags)
+      throws IOException, InterruptedException {
+    Path program =
+        Files.createDirectories(Cluster.CHECKOUT.resolve("container/target").resolve(mpi))
+            .resolve("threads");
+    String source = Cluster.CHECKOUT.resolve("container/mpi/threads.c").toString();
+    assertEquals(
+        0,
+        new ProcessBuilder(
+                "mpicc." + mpi, "-D_GNU_SOURCE", "-fopenmp", "-o", program.toString(), source)
+            .inheritIO()
+            .start()
+            .waitFor());
+    assertEquals(
+        List.of("rank 0 of 2: 2 threads on 0500", "rank 1 of 2: 2 threads on 5000"),
+        cluster
+            .user(
+                "taskset -c 8-15 mpirun.%s -n 2 %s jbind-exec /checkout/container/target/%1$s/threads | sort"
+                    .formatted(mpi, flags))
+            .ok()
+            .lines());
+  }
+
+  @Test
+  void underSrunRanksKeepToTheStep() {
+    cluster.useSlurm(Slurm.DEFAULT.withoutPlugin());
+    Probes probes =
+        Probes.run(
+            cluster,
+            "salloc -Q --exclusive sh -c 'srun -n2 jbind-exec probe whole; srun -n2 -c4 --exact -m block:block jbind-exec probe part'");
+    probes.labelled("whole").expect("cpus", "0,2,4,6", "8,10,12,14").expectNoMessages();
+    probes.labelled("part").expect("cpus", "0,2", "4,6");
+  }
+
+  @Test
+  void withoutACpusetTheyStillDo() {
+    cluster.useSlurm(Slurm.DEFAULT.withoutPlugin().cgroup("ConstrainCores=no"));
+    Probes.run(cluster, "srun -n2 -c4 -m block:block jbind-exec probe")
+        .expect("cpus", "0,2", "4,6");
+  }
+
+  @Test
+  void withThePluginItChangesNothing() {
+    cluster.useSlurm(Slurm.DEFAULT);
+    Probes.run(cluster, "srun -n4 -c4 jbind-exec probe")
+        .expect("cpus", "0,2", "4,6", "8,10", "12,14");
+  }
+}
