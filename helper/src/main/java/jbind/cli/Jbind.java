@@ -24,6 +24,11 @@ public final class Jbind {
 
   /** Returns the exit status. */
   public static int execute(String... args) {
+    return commandLine(args).execute(args);
+  }
+
+  /** Reading a subcommand's annotations is slow, so one that the arguments name comes alone. */
+  static CommandLine commandLine(String... args) {
     CommandLine jbind = new CommandLine(new Jbind());
     boolean named = args.length > 0 && SUBCOMMANDS.stream().anyMatch(args[0]::equalsIgnoreCase);
     for (String name : SUBCOMMANDS) {
@@ -39,8 +44,7 @@ public final class Jbind {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((e, unused) -> badUsage(e))
-        .setExecutionExceptionHandler((e, command, unused) -> failure(e, command))
-        .execute(args);
+        .setExecutionExceptionHandler((e, command, unused) -> failure(e, command));
   }
 
   private static int badUsage(ParameterException e) {

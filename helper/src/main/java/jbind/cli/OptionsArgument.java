@@ -1,7 +1,9 @@
 package jbind.cli;
 
 import java.io.PrintWriter;
+import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import jbind.launch.MapLines;
 import jbind.placement.Options;
 import jbind.shim.Site;
@@ -12,8 +14,16 @@ final class OptionsArgument {
   @Option(
       names = {"-o", "--options"},
       paramLabel = "OPTIONS",
+      completionCandidates = Keys.class,
       description = "Binding options, separated by commas; -o help lists them.")
   List<String> given;
+
+  static final class Keys implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(jbind.placement.Option.values()).map(option -> option.key()).iterator();
+    }
+  }
 
   Options over(Site site) {
     return site.options(given == null ? null : String.join(",", given), "on");

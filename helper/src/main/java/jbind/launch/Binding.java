@@ -21,12 +21,14 @@ public final class Binding {
   private final Options options;
   private final Plan plan;
   private final NicVariables nics;
+  private final MarkerFiles markers;
 
   public Binding(Step step, Options options) {
     this.step = step;
     this.options = options;
     plan = Planner.plan(step.node(), step.allocation(), step.ranks(), options.over(usersThreads()));
     nics = new NicVariables(plan.ranks());
+    markers = new MarkerFiles(step.ranks());
   }
 
   /** The user's own thread count decides how many hardware threads a rank needs. */
@@ -92,6 +94,7 @@ public final class Binding {
     exportOpenMp(rank, exports);
     GpuVariables.export(ranks(), rank, step.gpusOf(rank.index()), options, exports);
     nics.export(options.isOn(Option.NIC) ? rank.nics() : List.of(), exports);
+    markers.export(rank, exports);
     return exports;
   }
 
