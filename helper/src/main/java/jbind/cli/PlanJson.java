@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import jbind.launch.Binding;
 import jbind.launch.Exports;
+import jbind.placement.Option;
 import jbind.placement.Plan;
 import jbind.placement.Rank;
 
@@ -25,7 +26,8 @@ final class PlanJson {
     for (Plan.Warning warning : binding.warnings()) {
       json.value(warning.text());
     }
-    json.endArray().name("memory_policy").value(binding.memoryPolicy()).endObject();
+    json.endArray().name("memory_policy").value(binding.memoryPolicy());
+    json.name("off").value(binding.options().has(Option.OFF)).endObject();
     return text.toString();
   }
 
