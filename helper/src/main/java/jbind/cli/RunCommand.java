@@ -7,6 +7,7 @@ import jbind.input.BadInputException;
 import jbind.input.Limits;
 import jbind.input.Text;
 import jbind.launch.Binding;
+import jbind.launch.LeaseRequest;
 import jbind.launch.Step;
 import jbind.placement.Options;
 import jbind.shim.Reply;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Only plans. The C launcher starts and watches the ranks, so no JVM stays beside them. */
-@Command(name = "run", description = "Split the inherited CPUs and GPUs among processes.")
+@Command(name = "run", description = "Split or lease the inherited CPUs and GPUs.")
 final class RunCommand implements Callable<Integer> {
   @Mixin OptionsArgument options;
 
@@ -29,6 +30,21 @@ final class RunCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "Processes to start. Default 1.")
   String ranks = "1";
+
+  @Option(
+      names = "--cores",
+      paramLabel = "N",
+      description = "Lease this many cores in all, apart from your other leases.")
+  String cores;
+
+  @Option(
+      names = "--gpus",
+      paramLabel = "M",
+      description = "With --cores: lease this many GPUs too. Default 0.")
+  String gpus;
+
+  @Option(names = "--no-wait", description = "With --cores: fail if they are not free now.")
+  boolean noWait;
 
   @Parameters(paramLabel = "COMMAND", description = "What each runs.")
   List<String> command;
@@ -42,11 +58,16 @@ final class RunCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, InterruptedException {
     if (options.printHelp(spec.commandLine().getOut())) {
       return 0;
     }
     int count = Text.number("-n", ranks, 1, Limits.RANKS);
+    if (cores == null && (gpus != null || noWait)) {
+      throw new BadInputException("--gpus and --no-wait are for a lease; give --cores N too");
+    }
+    int coreCount = cores == null ? 0 : Text.number("--cores", cores, 1, Limits.IDS);
+    int gpuCount = gpus == null ? 0 : Text.number("--gpus", gpus, 0, Limits.GPUS);
     if (command == null) {
       throw new BadInputException("say what to run, as in: jbind run -n 2 -- ./app");
     }
@@ -58,7 +79,15 @@ final class RunCommand implements Callable<Integer> {
       return 0;
     }
     Step step = request.inheritedStep(site.node(), count).withoutVariable("OMP_NUM_THREADS");
-    site.reply().command(List.of(), command.size()).bind(new Binding(step, chosen)).send();
+    Reply reply = site.reply().command(List.of(), command.size());
+    if (cores == null) {
+      reply.bind(new Binding(step, chosen));
+    } else {
+      LeaseRequest lease = new LeaseRequest(step, chosen, coreCount, gpuCount);
+      lease.gpuBlinds().forEach(reply::set);
+      reply.bind(lease.take(!noWait, spec.commandLine().getErr()));
+    }
+    reply.send();
     return 0;
   }
 }

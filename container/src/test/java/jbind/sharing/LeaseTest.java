@@ -1,0 +1,186 @@
+package jbind.sharing;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import jbind.cluster.Cluster;
+import jbind.cluster.Result;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Leases between real processes, on two cores of this machine. */
+class LeaseTest {
+  /** {@code hold NAME CORES} keeps a lease until NAME.go exists; {@code queue} expects to wait. */
+  private static final String VERBS =
+      """
+      set -e
+      trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
+      await() { until "$@" 2>/dev/null; do sleep 0.05; done; }
+      export -f await
+      start() {
+          jbind run -o v --cores "$2" bash -c "echo $1 >>order; touch $1.in; await test -e $1.go" \\
+              2>"$1.log" &
+      }
+      hold() { start "$@"; await test -e "$1.in"; }
+      queue() { start "$@"; await grep -q waiting "$1.log"; }
+      """;
+
+  private static String twoCores;
+
+  @TempDir Path directory;
+
+  @BeforeAll
+  static void findTwoCores(@TempDir Path directory) throws Exception {
+    Result found = new Shell(directory).run("jbind run --cores 2 printenv JBIND_CPUS");
+    assumeTrue(!found.stderr().contains("can never fit"), "This machine has only one core");
+    twoCores = found.text();
+  }
+
+  private Result run(String script) throws Exception {
+    return new Shell(directory)
+        .run("taskset -pc " + twoCores + " $$ >/dev/null\n" + VERBS + script);
+  }
+
+  @Test
+  void fiftyCompetingTasksNeverOverlapAndAllFinish() throws Exception {
+    Files.writeString(
+        directory.resolve("task"),
+        """
+        set -e
+        cpus=$(awk '/^Cpus_allowed_list/ { gsub(/[-,]/, " "); print $2, $3 }' /proc/self/status)
+        mkdir $cpus
+        sleep 0.05
+        rmdir $cpus
+        echo $1 $OMP_NUM_THREADS $(wc -w <<<$cpus)
+        """);
+    Result tasks =
+        run(
+            """
+            for task in $(seq 50); do
+                cores=$((task % 5 ? 1 : 2))
+                jbind run --cores $cores -- bash task $cores &
+            done
+            wait
+            """);
+    assertEquals("", tasks.stderr());
+    assertEquals(40, tasks.lines().stream().filter("1 1 1"::equals).count(), tasks::toString);
+    assertEquals(10, tasks.lines().stream().filter("2 2 2"::equals).count(), tasks::toString);
+  }
+
+  @Test
+  void smallLeaseDoesNotPassALargeOneThatWaits() throws Exception {
+    Result order =
+        run(
+            """
+            hold first 1; queue large 2; queue small 1
+            touch first.go large.go small.go; wait; cat order
+            """);
+    assertEquals(List.of("first", "large", "small"), order.lines());
+  }
+
+  @Test
+  void leaseEndsWithSigkillOfEitherLauncherProcess() throws Exception {
+    Result order =
+        run(
+            """
+            hold front 2; front=$!
+            queue keeper 2; keeper=$(pgrep -P $!)
+            queue last 2
+            kill -KILL $front; await test -e keeper.in
+            kill -KILL $keeper; touch last.go; wait $!; cat order
+            """);
+    assertEquals(List.of("front", "keeper", "last"), order.lines());
+  }
+
+  @Test
+  void signalledWaiterLeavesTheQueueAndRunsNothing() throws Exception {
+    Result order =
+        run(
+            """
+            hold first 1
+            queue ended 2; ended=$!
+            queue killed 2; killed=$!
+            queue small 1
+            kill $ended; wait $ended || echo $?
+            kill -KILL $killed; await test -e small.in
+            touch first.go small.go; wait; cat order
+            """);
+    assertEquals(List.of("143", "first", "small"), order.lines());
+  }
+
+  @Test
+  void innerLeasesDivideTheOuterOneAheadOfThoseWhoWaitForIt() throws Exception {
+    Result order =
+        run(
+            """
+            export -f start hold queue
+            jbind run --cores 2 bash -c 'touch outer.in; await test -e outer.go
+                hold a 1; hold b 1; queue c 1; touch a.go b.go c.go; wait' &
+            await test -e outer.in; queue outsider 1
+            touch outer.go outsider.go; wait; cat order
+            grep -ho 'cpus.*' a.log b.log | sort -u | wc -l
+            """);
+    assertEquals(List.of("a", "b", "c", "outsider", "2"), order.lines());
+  }
+
+  @Test
+  void refusalsAreImmediateAndSayWhy() throws Exception {
+    Result refusals =
+        run(
+            """
+            hold all 2
+            for flags in '--cores 1 --no-wait' '--cores 3' '--cores 1 --gpus 200' \\
+                    '--cores 1 -o smt:99' '--cores 0' '--gpus 1'; do
+                message=$(jbind run $flags touch ran 2>&1) || echo "$? $message"
+            done
+            touch all.go; wait; test ! -e ran
+            """);
+    List<String> expected =
+        List.of(
+            "1 jbind: your other leases leave no room for --cores 1;",
+            "2 jbind: --cores 3 can never fit: this process has 2 to lease;",
+            "2 jbind: --gpus 200 can never fit",
+            "2 jbind: smt:99 is more than",
+            "2 jbind: --cores must be a number",
+            "2 jbind: --gpus and --no-wait are for a lease");
+    for (int i = 0; i < expected.size(); i++) {
+      assertTrue(refusals.lines().get(i).startsWith(expected.get(i)), refusals::toString);
+    }
+  }
+
+  @Test
+  void bookIsPrivateAndFollowsNoLink() throws Exception {
+    Result book =
+        run(
+            """
+            jbind run --cores 1 true; stat -c %a leases
+            for file in leases/leases-*[0-9]; do printf 'damaged\\xff:1\\n' >$file; done
+            jbind run --cores 2 --no-wait true
+            mkdir -m 700 target; ln -s target link; mkdir -m 777 open
+            for place in link open no/parent; do
+                JBIND_LEASE_DIR=$place jbind run --cores 1 true || echo $?
+            done
+            find target open -mindepth 1
+            """);
+    assertEquals(List.of("700", "1", "1", "1"), book.lines());
+    assertEquals(3, book.stderr().lines().filter(l -> l.contains("cannot keep leases")).count());
+  }
+
+  @Test
+  void examplesOfTheManualWork() throws Exception {
+    String page = Files.readString(Cluster.CHECKOUT.resolve("docs/sharing.md"));
+    List<MatchResult> examples =
+        Pattern.compile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```").matcher(page).results().toList();
+    assertEquals(2, examples.size());
+    for (MatchResult example : examples) {
+      assertEquals(example.group(2), run(example.group(1)).ok().stdout());
+    }
+  }
+}
