@@ -14,6 +14,7 @@ import jbind.hwperf.Host;
 import jbind.hwperf.Job;
 import jbind.hwperf.Refusal;
 import jbind.hwperf.Scope;
+import jbind.hwperf.State;
 import jbind.input.BadInputException;
 import jbind.input.Text;
 
@@ -99,8 +100,12 @@ public final class FluxJob implements Job {
   /** An exception of this severity ends nothing; whoever is attached to the job sees it. */
   @Override
   public void tell(String reason) throws IOException {
-    String line = "jbind: hwperf was refused on " + host.read("/proc/sys/kernel/hostname");
-    flux("job", "raise", "--severity=4", "--type=hwperf", number, line + ": " + reason);
+    String line = "hwperf was refused on " + host.read("/proc/sys/kernel/hostname") + ": " + reason;
+    try {
+      flux("job", "raise", "--severity=4", "--type=hwperf", number, "jbind: " + line);
+    } finally {
+      new State(host).leaveNotice(id(), line);
+    }
   }
 
   /** Whether the constraint (RFC 31) names the property other than to avoid it. */

@@ -1,0 +1,13 @@
+-- For Flux's job shell: link this file from its lua.d. The prolog raises a refusal of hwperf as an
+-- exception, which only an attached user sees. This repeats it in an output that goes to a file.
+
+-- The namespace spells the job's id exactly; a number of Lua 5.1 would round it.
+local id = (os.getenv("FLUX_KVS_NAMESPACE") or ""):match("^job%-(%d+)$")
+local output = shell.options.output
+local to_file = type(output) == "table" and type(output.stdout) == "table" and output.stdout.path
+local notice = id and to_file and io.open("/run/jbind-hwperf/flux-" .. id .. ".refused")
+
+if notice then
+    shell.log("jbind: " .. (notice:read("*l") or "hwperf was refused; the reason is in syslog"))
+    notice:close()
+end
