@@ -46,12 +46,22 @@ record CounterHolders(Host host, int uid) {
       }
       for (long pid : left) {
         ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly);
+        thaw(pid);
       }
       killed.addAll(left);
       LockSupport.parkNanos(ROUND.toNanos());
       left = find();
     }
     return killed;
+  }
+
+  /** Slurm suspends a job with the freezer, which under cgroup v1 holds back even SIGKILL. */
+  private void thaw(long pid) {
+    try {
+      host.write("/sys/fs/cgroup/freezer/cgroup.procs", Long.toString(pid));
+    } catch (IOException e) {
+      // There is no such freezer, or the process has ended.
+    }
   }
 
   /** A thread can have descriptors of its own, and a mapped buffer needs none. */

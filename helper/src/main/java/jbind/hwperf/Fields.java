@@ -20,8 +20,9 @@ record Fields(JsonObject json) {
     return this;
   }
 
+  /** Numbers are unsigned, as user and group ids are. */
   Fields with(String key, int number) {
-    json.addProperty(key, number);
+    json.addProperty(key, Integer.toUnsignedLong(number));
     return this;
   }
 
@@ -55,7 +56,7 @@ record Fields(JsonObject json) {
   }
 
   int number(String key) {
-    return get(key).getAsInt();
+    return Integer.parseUnsignedInt(text(key));
   }
 
   boolean flag(String key) {

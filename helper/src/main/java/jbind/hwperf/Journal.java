@@ -81,6 +81,6 @@ record Journal(
 
   /** For messages. */
   String grantee() {
-    return "job=" + job + " uid=" + uid + " scope=" + scope.word();
+    return "job=" + job + " uid=" + Integer.toUnsignedString(uid) + " scope=" + scope.word();
   }
 }

@@ -46,7 +46,7 @@ record LikwidLock(String file, Ownership was, int grantee) implements Switch {
 
   @Override
   public String change() {
-    return "owner " + was.uid() + " -> " + grantee;
+    return "owner " + was.uid() + " -> " + Integer.toUnsignedString(grantee);
   }
 
   @Override

@@ -87,7 +87,7 @@ record NvidiaDevice(
 
   @Override
   public String change() {
-    return capability + ", owner " + was.uid() + " -> " + grantee;
+    return capability + ", owner " + was.uid() + " -> " + Integer.toUnsignedString(grantee);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
@@ -53,6 +54,8 @@ public record State(Host host) {
       confirmRoots(DIRECTORY);
       confirmRoots(JOURNAL);
       return Optional.of(Journal.parse(host.read(JOURNAL)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty(); // Revoked meanwhile: only status reads without the lock.
     } catch (IOException | RuntimeException e) {
       String cause = Failures.cause(e).lines().findFirst().orElse("");
       throw new IOException(JOURNAL + " is damaged (" + cause + ")", e);

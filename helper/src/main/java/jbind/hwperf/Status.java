@@ -84,7 +84,8 @@ public record Status(Host host, Supplier<Settings> settings) {
   private List<String> describeSite(Settings site) throws IOException {
     List<String> lines = new ArrayList<>();
     if (!site.likwidLock().isEmpty() && host.exists(site.likwidLock())) {
-      lines.add("LIKWID: the lock belongs to uid " + host.ownership(site.likwidLock()).uid());
+      int owner = host.ownership(site.likwidLock()).uid();
+      lines.add("LIKWID: the lock belongs to uid " + Integer.toUnsignedString(owner));
     }
     NvidiaDriver.Method method = new NvidiaDriver(host).method();
     if (method != NvidiaDriver.Method.NO_DRIVER) {

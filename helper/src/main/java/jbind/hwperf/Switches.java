@@ -1,6 +1,7 @@
 package jbind.hwperf;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,8 @@ final class Switches {
   }
 
   private void addValue(String file, String open) throws IOException {
-    if (host.exists(file)) {
+    // Only root can read rdpmc, and a dry run need not be root's.
+    if (Files.isReadable(host.path(file))) {
       found.add(new KernelValue(file, host.read(file), open));
     }
   }

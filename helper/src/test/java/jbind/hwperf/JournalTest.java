@@ -52,6 +52,14 @@ class JournalTest {
   }
 
   @Test
+  void userIdsAreUnsigned() {
+    Journal journal =
+        new Journal("flux-1", (int) 3000000000L, Scope.CPU, Settings.Holders.KILL, true, List.of());
+    OnFakeNode.assertHas("\"uid\":3000000000,", journal.text());
+    assertEquals(journal, Journal.parse(journal.text()));
+  }
+
+  @Test
   void noPartOfAJournalPassesForAWholeOne() {
     String text = SAMPLE.text().strip();
     for (int length = 0; length < text.length(); length++) {
