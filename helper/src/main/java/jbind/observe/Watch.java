@@ -36,6 +36,8 @@ public final class Watch {
   }
 
   /**
+   * Looks at every rank once.
+   *
    * @param seconds since the last sample
    * @param allMemory whether to read every rank's memory, however long it takes
    */
