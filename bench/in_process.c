@@ -10,7 +10,8 @@
 
 enum { RANKS = 128 };
 
-/* What a shim does for a step and its last rank. */
+/* What a shim does for a step and its last rank, but for the move to its CPUs, which the
+ * baseline leaves out too. */
 static bool plan(void) {
     struct records request = {0};
     struct records reply = {0};
@@ -22,7 +23,7 @@ static bool plan(void) {
     records_addf(&request, "ranks=%d", RANKS);
     request_add_surroundings(&request, &cpus, &PROCESS_ENVIRONMENT);
     client_open(&client);
-    bool done = !client_plan(&client, &request, RANKS, &reply) && !plan_bind(&reply, RANKS - 1) &&
+    bool done = !client_plan(&client, &request, RANKS, &reply) &&
                 plan_export(&reply, RANKS - 1, &PROCESS_ENVIRONMENT);
     client_close(&client);
     records_free(&request);

@@ -17,9 +17,11 @@
 #include <unistd.h>
 
 /* A quick start, a small address space for those under `ulimit -v`, no files left in /tmp, and
- * silence about a class-data archive that another JVM made. */
+ * silence about a class-data archive that another JVM made. On Java 17 only G1 can take the module
+ * graph from the archive, which saves a third of the time. */
 static const char *const FLAGS[] = {"-XX:TieredStopAtLevel=1",
-                                    "-XX:+UseSerialGC",
+                                    "-XX:+UseG1GC",
+                                    "-XX:ParallelGCThreads=1",
                                     "-Xms16m",
                                     "-Xmx512m",
                                     "-XX:CompressedClassSpaceSize=64m",
