@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,9 +26,7 @@ void client_prefix(char prefix[PATH_MAX]) {
     struct link_map *object = NULL;
     dladdr1(&SNAPSHOT_REQUEST, &symbol, (void **)&object, RTLD_DL_LINKMAP);
     bool plugin = object && object->l_name[0];
-    memset(prefix, 0, PATH_MAX);
-    if (plugin ? !realpath(object->l_name, prefix)
-               : readlink("/proc/self/exe", prefix, PATH_MAX - 1) < 0) {
+    if (!realpath(plugin ? object->l_name : (const char *)getauxval(AT_EXECFN), prefix)) {
         snprintf(prefix, PATH_MAX, "/usr/%s/jbind", plugin ? "lib/jbind" : "bin");
     }
     for (int levels = plugin ? 3 : 2; levels > 0 && strrchr(prefix, '/'); levels--) {

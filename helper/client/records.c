@@ -31,21 +31,24 @@ void records_append(struct records *list, const void *bytes, size_t size) {
 }
 
 void records_add(struct records *list, const char *key, const char *value) {
-    records_addf(list, "%s=%s", key, value);
+    records_append(list, key, strlen(key));
+    records_append(list, "=", 1);
+    records_append(list, value, strlen(value) + 1);
 }
 
 void records_addf(struct records *list, const char *format, ...) {
-    char *record = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&record, format, arguments);
-    va_end(arguments);
-    if (length < 0) {
-        list->broken = true;
-        return;
+    for (size_t wanted = 1; records_reserve(list, wanted);) {
+        size_t room = list->capacity - list->size;
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(list->bytes + list->size, room, format, arguments);
+        va_end(arguments);
+        wanted = length < 0 ? SIZE_MAX : (size_t)length + 1;
+        if (wanted <= room && records_reserve(list, wanted)) {
+            list->size += wanted;
+            return;
+        }
     }
-    records_append(list, record, (size_t)length + 1);
-    free(record);
 }
 
 void records_free(struct records *list) {
