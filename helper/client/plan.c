@@ -46,26 +46,30 @@ static enum policy read_policy(const char *text, struct idset *mems) {
 }
 
 static bool makes_sense(const char *record, int *ranks) {
-    const char *value = record_value(record, "set");
-    if (value) {
+    const char *value = strchr(record, '=');
+    if (!value) {
+        return false;
+    }
+    value++;
+    if (record_value(record, "set")) {
         return name_length(value, '=') > 0;
     }
-    if ((value = record_value(record, "rank"))) {
+    if (record_value(record, "rank")) {
         return number(value) == (*ranks)++;
     }
-    if ((value = record_value(record, "cpus"))) {
+    if (record_value(record, "cpus")) {
         return idset_parse(value, NULL);
     }
-    if ((value = record_value(record, "unset"))) {
+    if (record_value(record, "unset")) {
         return name_length(value, '\0') > 0;
     }
-    if ((value = record_value(record, "memory"))) {
+    if (record_value(record, "memory")) {
         return read_policy(value, NULL) != NO_POLICY;
     }
-    if ((value = record_value(record, "exit"))) {
+    if (record_value(record, "exit")) {
         return number(value) >= 0 && number(value) <= 255;
     }
-    if ((value = record_value(record, "command"))) {
+    if (record_value(record, "command")) {
         return number(value) >= 0;
     }
     return record_value(record, "say") || record_value(record, "say-first") ||

@@ -41,7 +41,7 @@ class OtherLaunchersTest {
         List.of("rank 0 of 2: 2 threads on 0500", "rank 1 of 2: 2 threads on 5000"),
         cluster
             .user(
-                "taskset -c 8-15 mpirun.%s -n 2 %s jbind-exec /checkout/container/target/%1$s/threads | sort"
+                "set -o pipefail; taskset -c 8-15 mpirun.%s -n 2 %s jbind-exec /checkout/container/target/%1$s/threads | sort"
                     .formatted(mpi, flags))
             .ok()
             .lines());

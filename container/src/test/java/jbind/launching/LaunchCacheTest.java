@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The caches and the helper under real Slurm, where root can change the node between steps. */
-class PlanCacheTest {
+class LaunchCacheTest {
   private static final String CACHE = "/dev/shm/jbind-42001";
   private static final String HIDE_JAVA = "mv /opt/jbind/lib/jbind/java{,.away}";
   private static final String WHOLE_NODE = "srun -n4 -c4 probe";
