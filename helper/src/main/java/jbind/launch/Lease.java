@@ -12,8 +12,8 @@ import jbind.placement.Share;
  * @param outer the process that holds the lease which this one divides, or 0
  * @param share no CPUs while it waits
  */
-record Lease(Holder holder, long outer, Claim claim, Share share) {
-  static Lease waiting(Holder holder, long outer, Claim claim) {
+record Lease(Holder holder, int outer, Claim claim, Share share) {
+  static Lease waiting(Holder holder, int outer, Claim claim) {
     return new Lease(holder, outer, claim, new Share(IdSet.EMPTY, IdSet.EMPTY));
   }
 
@@ -48,8 +48,8 @@ record Lease(Holder holder, long outer, Claim claim, Share share) {
     try {
       return Optional.of(
           new Lease(
-              new Holder(Long.parseLong(fields[0]), Long.parseLong(fields[1])),
-              Long.parseLong(fields[2]),
+              new Holder(Integer.parseInt(fields[0]), Long.parseLong(fields[1])),
+              Integer.parseInt(fields[2]),
               new Claim(
                   share(fields[5], fields[6]),
                   Integer.parseInt(fields[3]),

@@ -28,6 +28,9 @@ final class LeaseQueue {
     this.book = book;
     this.node = node;
     this.claim = claim;
+    if (ancestors.isEmpty()) {
+      throw new IOException("cannot find this process in /proc; mount this pid namespace's own");
+    }
     book.markWaiting(ancestors.get(0));
   }
 
@@ -74,13 +77,9 @@ final class LeaseQueue {
   }
 
   /** The launcher adopts orphans, so all that runs under a lease descends from its holder. */
-  private long outer(List<Lease> leases) {
+  private int outer(List<Lease> leases) {
     List<Holder> holders = leases.stream().map(Lease::holder).toList();
-    return ancestors.stream()
-        .filter(holders::contains)
-        .mapToLong(Holder::pid)
-        .findFirst()
-        .orElse(0);
+    return ancestors.stream().filter(holders::contains).mapToInt(Holder::pid).findFirst().orElse(0);
   }
 
   /** Those waiting behind this one do not matter to it, and may be many. */
