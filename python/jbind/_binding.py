@@ -30,6 +30,8 @@ def bind(rank: Rank | None, memory_policy: str) -> None:
         os.environ.pop("JBIND_ACTIVE", None)
         return
     os.environ.update(rank.env)
+    if "LIKWID_FILEPATH" in rank.env:  # A successor must not overwrite this worker's results.
+        os.environ["LIKWID_FILEPATH"] += f".{os.getpid()}"
     for name in rank.unset:
         os.environ.pop(name, None)
     _runtimes.set_threads(rank.threads)
