@@ -7,9 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import jbind.cluster.Cluster;
 import jbind.cluster.Result;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,8 +41,11 @@ class LeaseTest {
   }
 
   private Result run(String script) throws Exception {
-    return new Shell(directory)
-        .run("taskset -pc " + twoCores + " $$ >/dev/null\n" + VERBS + script);
+    return new Shell(directory).run(preamble() + script);
+  }
+
+  private static String preamble() {
+    return "taskset -pc " + twoCores + " $$ >/dev/null\n" + VERBS;
   }
 
   @Test
@@ -175,12 +175,6 @@ class LeaseTest {
 
   @Test
   void examplesOfTheManualWork() throws Exception {
-    String page = Files.readString(Cluster.CHECKOUT.resolve("docs/sharing.md"));
-    List<MatchResult> examples =
-        Pattern.compile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```").matcher(page).results().toList();
-    assertEquals(2, examples.size());
-    for (MatchResult example : examples) {
-      assertEquals(example.group(2), run(example.group(1)).ok().stdout());
-    }
+    assertEquals(2, new Shell(directory).checkExamples("sharing.md", preamble()));
   }
 }

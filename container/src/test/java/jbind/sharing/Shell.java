@@ -1,6 +1,7 @@
 package jbind.sharing;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
@@ -8,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jbind.cluster.Cluster;
 import jbind.cluster.Result;
 
@@ -33,5 +36,16 @@ public record Shell(Path directory) {
     Result result = new Result(script, status, Files.readString(out), Files.readString(err));
     assertTrue(ended, () -> "Not done in time" + result);
     return result;
+  }
+
+  /** Runs each console block of a page in docs/, compares the output, and returns their number. */
+  public int checkExamples(String page, String preamble) throws IOException, InterruptedException {
+    String text = Files.readString(Cluster.CHECKOUT.resolve("docs").resolve(page));
+    Matcher example = Pattern.compile("(?s)```console\n\\$ ([^\n]*)\n(.*?)```").matcher(text);
+    int count = 0;
+    for (; example.find(); count++) {
+      assertEquals(example.group(2), run(preamble + example.group(1)).ok().stdout());
+    }
+    return count;
   }
 }

@@ -11,19 +11,25 @@ import jbind.input.Text;
 import jbind.launch.Binding;
 import jbind.launch.Step;
 import jbind.placement.Options;
+import jbind.placement.Plan;
 import jbind.shim.Request;
 import jbind.shim.Site;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(name = "plan", description = "Show what each rank would get, on this or any other node.")
 final class PlanCommand implements Callable<Integer> {
   enum Format {
     TABLE,
-    JSON
+    JSON,
+    MAP,
+    SVG,
+    SRUN,
+    JOBSPEC
   }
 
   @Spec CommandSpec spec;
@@ -36,8 +42,14 @@ final class PlanCommand implements Callable<Integer> {
       description = "Ranks on the node; one plan for each number.")
   String ranks = "";
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default) or json.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), json, map, svg, srun or jobspec.")
   Format format = Format.TABLE;
+
+  @Parameters(paramLabel = "COMMAND", description = "After --, what a jobspec is to run.")
+  List<String> command;
 
   @Override
   public Integer call() throws IOException {
@@ -46,21 +58,57 @@ final class PlanCommand implements Callable<Integer> {
       return 0;
     }
     List<Integer> counts = rankCounts();
+    checkAgainstFormat(counts);
     Request request = Request.received();
     Site site = new Site(request);
     Options chosen = options.over(site);
     Step step = node.step(request, site);
     for (int i = 0; i < counts.size(); i++) {
       Binding binding = new Binding(step.withRanks(counts.get(i)), chosen);
+      List<String> lost = new ArrayList<>();
       out.print(
           switch (format) {
             case TABLE -> (i == 0 ? "" : "\n") + PlanTable.of(binding);
             case JSON -> PlanJson.of(binding) + "\n";
+            case MAP -> (i == 0 ? "" : "\n") + PlanMap.of(binding);
+            case SVG -> PlanSvg.of(binding);
+            case SRUN -> PlanSrun.of(binding, lost);
+            case JOBSPEC -> PlanJobspec.of(binding, command, lost);
           });
+      out.flush();
+      if (format != Format.TABLE && format != Format.JSON) {
+        warn(binding, lost);
+      }
     }
-    out.flush();
     site.reply().send();
     return 0;
+  }
+
+  private void checkAgainstFormat(List<Integer> counts) {
+    if (format == Format.JOBSPEC && command == null) {
+      throw new BadInputException("say what the job runs, as in: --format jobspec -- ./app");
+    }
+    if (format != Format.JOBSPEC && command != null) {
+      throw new BadInputException(
+          "unexpected " + Text.quote(command.get(0)) + "; only --format jobspec takes a command");
+    }
+    if (format == Format.SVG && counts.size() > 1) {
+      throw new BadInputException("a picture shows one plan; give --ranks one number");
+    }
+  }
+
+  /** Apart from the output, which goes to a file or another command. */
+  private void warn(Binding binding, List<String> lost) {
+    PrintWriter err = spec.commandLine().getErr();
+    for (Plan.Warning warning : binding.warnings()) {
+      err.println("jbind: warning: " + warning.text());
+    }
+    if (!lost.isEmpty()) {
+      err.println(
+          "jbind: warning: the scheduler's own options cannot express "
+              + String.join(", or ", lost)
+              + "; jbind-exec can");
+    }
   }
 
   private List<Integer> rankCounts() {

@@ -1,0 +1,86 @@
+package jbind.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.GsonBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import jbind.launch.Binding;
+import jbind.launch.MapLines;
+import jbind.placement.Rank;
+import jbind.topology.Gpu;
+
+/** A plan as a Flux jobspec of version 1, for one whole node. */
+final class PlanJobspec {
+  /** Not all variables, as a jobspec gets saved and passed on, and secrets would go with it. */
+  private static final List<String> COPIED = List.of("HOME", "PATH", "LD_LIBRARY_PATH");
+
+  private PlanJobspec() {}
+
+  /** Adds what it cannot express to {@code lost}. */
+  static String of(Binding binding, List<String> command, List<String> lost) {
+    NativeLimits limits = new NativeLimits(binding);
+    lost.addAll(limits.lost());
+    if (!binding.memoryPolicy().equals("local")) {
+      lost.add("the memory policy");
+    }
+    Map<String, Object> shell = object("cpu-affinity", map(binding, rank -> "" + rank.cpus()));
+    if (limits.bindsGpus() && limits.gpus().get(0).vendor() == Gpu.Vendor.INTEL) {
+      lost.add("the choice of Intel GPUs");
+    } else if (limits.bindsGpus()) {
+      shell.put("gpu-affinity", map(binding, rank -> MapLines.commas(rank.gpuIndices())));
+    }
+    // A slot needs a core to itself.
+    int ranks = binding.ranks().size();
+    boolean crowded = ranks > binding.step().node().cores().size();
+    if (crowded) {
+      shell.put("per-resource", object("type", "node", "count", ranks));
+    }
+    Map<String, Object> slot = slot(binding, crowded ? 1 : ranks);
+    Map<String, Object> system = object("duration", 0, "cwd", System.getProperty("user.dir"));
+    system.put("environment", environment(limits.threads()));
+    system.put("shell", object("options", shell));
+    Map<String, Object> jobspec = object("version", 1, "attributes", object("system", system));
+    jobspec.put(
+        "resources",
+        List.of(object("type", "node", "count", 1, "exclusive", true, "with", List.of(slot))));
+    jobspec.put(
+        "tasks",
+        List.of(object("command", command, "slot", "task", "count", object("per_slot", 1))));
+    return new GsonBuilder().disableHtmlEscaping().create().toJson(jobspec) + "\n";
+  }
+
+  /** Of the smallest rank's size. The node is exclusive, so the others find their rest on it. */
+  private static Map<String, Object> slot(Binding binding, int count) {
+    List<Rank> ranks = binding.ranks();
+    int cores = ranks.stream().mapToInt(rank -> rank.cores().size()).min().orElseThrow();
+    long cards = ranks.stream().flatMap(r -> r.gpus().stream()).map(Gpu::card).distinct().count();
+    List<Object> parts = new ArrayList<>(List.of(object("type", "core", "count", cores)));
+    if (cards >= count) {
+      parts.add(object("type", "gpu", "count", cards / count));
+    }
+    return object("type", "slot", "count", count, "label", "task", "with", parts);
+  }
+
+  private static Map<String, Object> environment(int threads) {
+    Map<String, Object> variables = new TreeMap<>(System.getenv());
+    variables.keySet().retainAll(COPIED);
+    variables.put("OMP_NUM_THREADS", "" + threads);
+    return variables;
+  }
+
+  private static String map(Binding binding, Function<Rank, String> item) {
+    return binding.ranks().stream().map(item).collect(joining(";", "map:", ""));
+  }
+
+  private static Map<String, Object> object(Object... keysAndValues) {
+    Map<String, Object> object = new TreeMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      object.put((String) keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return object;
+  }
+}

@@ -1,0 +1,62 @@
+package jbind.placement;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import jbind.topology.Core;
+import jbind.topology.Node;
+
+/**
+ * A number of equal ranks that suits an allocation.
+ *
+ * @param gpus those that the ranks have between them
+ * @param within the smallest kind of part that holds each rank
+ * @param spareCores those left over when every rank runs {@code threads} threads
+ */
+public record Fit(int ranks, int threads, int gpus, Level within, int spareCores) {
+  /**
+   * The counts that use every core and share cores, domains and GPUs evenly, without a warning. One
+   * rank for each GPU is listed whatever it leaves over, since that is how most GPU programs run.
+   */
+  public static List<Fit> all(Node node, Allocation allocation, Options options) {
+    List<Core> cores =
+        Cores.within(node.cores(), allocation.cpus().and(Cores.unreserved(node, options)));
+    int gpus = options.isOff(Option.GPU) ? 0 : allocation.gpus().size();
+    List<Fit> fits = new ArrayList<>();
+    for (int ranks = 1; ranks <= cores.size(); ranks++) {
+      boolean even = cores.size() % ranks == 0 && (gpus % ranks == 0 || ranks % gpus == 0);
+      if (even || ranks == gpus) {
+        Plan plan = Planner.plan(node, allocation, ranks, options);
+        Fit fit = of(plan.ranks(), cores.size(), gpus);
+        if (ranks == gpus
+            || (fit.spareCores == 0 && plan.warnings().isEmpty() && tidy(plan.ranks(), cores))) {
+          fits.add(fit);
+        }
+      }
+    }
+    return fits;
+  }
+
+  private static Fit of(List<Rank> ranks, int cores, int gpus) {
+    int threads = ranks.stream().mapToInt(Rank::threads).min().orElseThrow();
+    int fewest = ranks.stream().mapToInt(rank -> rank.cores().size()).min().orElseThrow();
+    // An L3 can span domains, and is then not the smaller of the two.
+    Level within =
+        Arrays.stream(Level.values())
+            .filter(level -> inOne(ranks, level) && (level != Level.L3 || inOne(ranks, Level.NUMA)))
+            .findFirst()
+            .orElseThrow();
+    int spare = cores - ranks.size() * Math.min(threads, fewest);
+    return new Fit(ranks.size(), threads, gpus, within, spare);
+  }
+
+  private static boolean inOne(List<Rank> ranks, Level level) {
+    return ranks.stream().allMatch(rank -> Cores.parts(rank.cores(), level).cardinality() == 1);
+  }
+
+  /** Ranks keep to one domain each, or else share none. */
+  private static boolean tidy(List<Rank> ranks, List<Core> cores) {
+    int visits = ranks.stream().mapToInt(rank -> Level.NUMA.split(rank.cores()).size()).sum();
+    return visits == ranks.size() || visits == Level.NUMA.split(cores).size();
+  }
+}
