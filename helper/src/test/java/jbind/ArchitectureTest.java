@@ -24,6 +24,7 @@ class ArchitectureTest {
               "flux",
               "config",
               "shim",
+              "doctor",
               "cli")
           .map(name -> "jbind." + name)
           .toList();

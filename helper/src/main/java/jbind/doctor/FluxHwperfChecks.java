@@ -1,0 +1,129 @@
+package jbind.doctor;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** hwperf in Flux's system instance, whose files are in {@code directory}. */
+record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, Uses uses) {
+  void run(Report report) throws IOException {
+    JsonObject config = flux.config(directory);
+    List<Path> prologs = scripts(config, "prolog", Hook.PROLOG);
+    if (prologs.isEmpty()) {
+      report.note("hwperf is not set up");
+      return;
+    }
+    List<Path> epilogs = scripts(config, "epilog", Hook.EPILOG);
+    List<Path> housekeeping = scripts(config, "housekeeping", Hook.EPILOG);
+    List.of(prologs, epilogs, housekeeping).forEach(uses.hooks()::addAll);
+    boolean runnable = Hook.PROLOG.confirmRunnable(prologs, prefix, report);
+    runnable &= Hook.EPILOG.confirmRunnable(epilogs, prefix, report);
+    runnable &= Hook.EPILOG.confirmRunnable(housekeeping, prefix, report);
+    if (epilogs.isEmpty()) {
+      report.error("no epilog is jbind's, so counters stay open after the job", link("epilog"));
+    } else if (housekeeping.isEmpty()) {
+      report.warning(
+          "no housekeeping is jbind's, and Flux may start a job before the last epilog ends",
+          link("housekeeping"));
+    } else if (runnable) {
+      report.ok("the prolog, epilog and housekeeping are in place");
+    }
+    if (!Files.exists(directory.resolve("shell/lua.d/jbind_hwperf.lua"))) {
+      report.warning(
+          "a refusal does not reach a job's output file",
+          "ln -s %s %s/shell/lua.d/"
+              .formatted(prefix.resolve("share/jbind/flux/jbind_hwperf.lua"), directory));
+    }
+    report.check("flux config", about -> instance(about, config));
+    report.check("flux filter", about -> validator(about, config));
+    report.check("flux property", about -> property(about, config));
+  }
+
+  private void instance(Report report, JsonObject config) {
+    List<String> lacking = new ArrayList<>();
+    for (String key :
+        List.of(
+            "access.allow-root-owner",
+            "job-manager.prolog.per-rank",
+            "job-manager.epilog.per-rank")) {
+      if (!at(config, key).toString().equals("true")) {
+        lacking.add(key);
+      }
+    }
+    if (lacking.isEmpty()) {
+      report.ok("the hooks run on every node, and root can read the jobs");
+    } else {
+      report.error(
+          "the hooks cannot work without " + String.join(", ", lacking),
+          "set each to true in " + directory + "/system/conf.d");
+    }
+  }
+
+  private void validator(Report report, JsonObject config) {
+    if (at(config, "ingest.validator.plugins").toString().contains("jbind_validator.py")) {
+      report.ok("the validator checks hwperf requests");
+    } else {
+      report.warning(
+          "requests that cannot be granted are not turned away",
+          "add %s to ingest.validator.plugins"
+              .formatted(prefix.resolve("share/jbind/flux/jbind_validator.py")));
+    }
+  }
+
+  private void property(Report report, JsonObject config) throws IOException {
+    if (!at(config, "resource.path").isJsonNull()) {
+      report.note("the nodes are described in resource.path; see flux resource list");
+      return;
+    }
+    for (JsonElement entry : array(config, "resource.config")) {
+      if (at(entry, "properties").toString().contains("\"hwperf\"")
+          && flux.listsThisHost(at(entry, "hosts").getAsString())) {
+        report.ok("this node has hwperf");
+        return;
+      }
+    }
+    report.warning(
+        "this node has the hooks but not the property, so no hwperf job comes here",
+        "if one should, add hwperf to its properties in resource.config");
+  }
+
+  /** Flux runs the script of that name if there is one, and else those of the directory. */
+  private List<Path> scripts(JsonObject config, String stage, Hook hook) throws IOException {
+    Path single = directory.resolve("system/" + stage);
+    List<Path> scripts =
+        new ArrayList<>(
+            Files.isExecutable(single) ? List.of(single) : Glob.expand(Path.of(single + ".d/*")));
+    for (JsonElement word : array(config, "job-manager." + stage + ".command")) {
+      if (word.getAsString().startsWith("/")) {
+        scripts.add(Path.of(word.getAsString()));
+      }
+    }
+    return hook.among(scripts);
+  }
+
+  private String link(String stage) {
+    return "ln -s %s %s/system/%s.d/jbind".formatted(Hook.EPILOG.under(prefix), directory, stage);
+  }
+
+  private static JsonArray array(JsonElement json, String key) {
+    return at(json, key) instanceof JsonArray array ? array : new JsonArray();
+  }
+
+  /** JSON's null where there is none. */
+  private static JsonElement at(JsonElement json, String key) {
+    JsonElement found = json;
+    for (String name : key.split("\\.", -1)) {
+      found =
+          found instanceof JsonObject table && table.has(name)
+              ? table.get(name)
+              : JsonNull.INSTANCE;
+    }
+    return found;
+  }
+}

@@ -1,0 +1,48 @@
+package jbind.doctor;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** jbind's two hooks, and how to know them among a scheduler's scripts. */
+enum Hook {
+  PROLOG,
+  EPILOG;
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  Path under(Path prefix) {
+    return prefix.resolve("libexec/jbind/" + word());
+  }
+
+  /** Those scripts that are this hook, link to it or call it, even where it is gone. */
+  List<Path> among(List<Path> scripts) throws IOException {
+    String ending = "jbind/" + word();
+    List<Path> found = new ArrayList<>();
+    for (Path script : scripts) {
+      Path target = Files.isSymbolicLink(script) ? Files.readSymbolicLink(script) : script;
+      if (target.endsWith(ending)
+          || Contents.mentions(script, ending)
+          || Contents.mentions(script, "hwperf " + word())) {
+        found.add(script);
+      }
+    }
+    return found;
+  }
+
+  /** Whether the scheduler can run them all. It is an error for each that it cannot. */
+  boolean confirmRunnable(List<Path> scripts, Path prefix, Report report) {
+    List<Path> broken = scripts.stream().filter(script -> !Files.isExecutable(script)).toList();
+    for (Path script : broken) {
+      report.error(
+          script + " is missing or not executable",
+          "make it executable, or use " + under(prefix) + " in its place");
+    }
+    return broken.isEmpty();
+  }
+}
