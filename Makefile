@@ -16,9 +16,7 @@ include helper/rules.mk $(filter-out helper/%,$(sort $(wildcard */rules.mk)))
 all: $(STAGED)
 
 install: all
-	mkdir -p -m 755 '$(DESTDIR)$(PREFIX)'
-	tar -C build -c --mode=u+w,go=u-w $(STAGED:build/%=%) | \
-	    (umask 022 && tar -C '$(DESTDIR)$(PREFIX)' -x --no-same-owner)
+	packaging/install '$(DESTDIR)' '$(PREFIX)' $(STAGED)
 	$(if $(DESTDIR),@echo 'Run $(PREFIX)/libexec/jbind/make-archive once this is in place.','$(PREFIX)/libexec/jbind/make-archive')
 
 lint: $(LINTS)

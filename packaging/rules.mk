@@ -1,0 +1,32 @@
+STAGED += build/lib/systemd/system/jbind-warm.service build/libexec/jbind/refresh-archive
+
+build/lib/systemd/system/jbind-warm.service: packaging/jbind-warm.service
+	install -D -m 644 $< $@
+
+build/libexec/jbind/refresh-archive: packaging/refresh-archive
+	install -D -m 755 $< $@
+
+PACKAGES ?= target/packages
+PACKAGE_RELEASE ?= 1
+PACKAGER ?= The jbind authors
+
+# STAGED is complete only once every rules.mk is read, so these are for recipes alone.
+SLURM_FILES = $(filter %_spank.so,$(STAGED))
+FLUX_FILES = $(filter %_flux.so %/flux/jbind.lua,$(STAGED))
+COMMON_FILES = $(filter-out $(SLURM_FILES) $(FLUX_FILES),$(STAGED))
+PACKAGE = PACKAGES='$(PACKAGES)' PACKAGE_RELEASE='$(PACKAGE_RELEASE)' PACKAGER='$(PACKAGER)' packaging/package
+
+.PHONY: deb rpm deb-slurm rpm-slurm uninstall
+deb rpm: all
+	$(PACKAGE) $@ jbind $(COMMON_FILES)
+	$(if $(SLURM_FILES),$(PACKAGE) $@ jbind-slurm $(SLURM_FILES),@echo "No jbind-slurm: Slurm's headers were not found.")
+	$(if $(FLUX_FILES),FLUX_VERSION=$$($(FLUX_PKG_CONFIG) --modversion flux-core) \
+	    $(PACKAGE) $@ jbind-flux $(FLUX_FILES),@echo "No jbind-flux: Flux's headers were not found.")
+
+# For a new Slurm release. It needs no Java.
+deb-slurm rpm-slurm: spank
+	$(PACKAGE) $(@:-slurm=) jbind-slurm $(SLURM_FILES)
+
+uninstall:
+	$(if $(DESTDIR),,test ! -e /run/jbind-hwperf/journal || '$(PREFIX)/bin/jbind' hwperf revoke)
+	cd '$(DESTDIR)$(PREFIX)' && rm -f $(STAGED:build/%=%) && rm -rf lib/jbind libexec/jbind share/jbind
