@@ -42,6 +42,11 @@ static const char *plan_tasks(const struct job *job, struct records *plan) {
     records_add(&request, "gpus", job->gpus ? job->gpus : "");
     add_instance(job, &request);
     request_add_surroundings(&request, &cpus, &job->environment);
+    if (job->takes_mpibind) {
+        const char *wanted =
+            job->environment.get(job->environment.owner, "FLUX_MPIBIND_USE_TOPOFILE");
+        request_add_mpibind(&request, &job->environment, wanted && *wanted);
+    }
     return ask(&request, job, plan);
 }
 

@@ -11,6 +11,7 @@ struct job {
     struct environment environment;
     /* Each `-o` that matters: a string as it was typed, anything else as JSON. */
     struct records options;
+    bool takes_mpibind;
     bool runs_brokers;
     const char *node;
     int node_number;

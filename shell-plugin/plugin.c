@@ -12,6 +12,7 @@
 
 static struct {
     int default_off;
+    int mpibind;
     struct records plan;
     const char *refused;
     int refusal;
@@ -51,7 +52,7 @@ static void report(const char *node, bool first_node) {
 static void plan_job(flux_shell_t *shell) {
     /* It may have come along from the bound rank that submitted this job. */
     flux_shell_unsetenv(shell, "JBIND_ACTIVE");
-    struct job job = shell_job(shell);
+    struct job job = shell_job(shell, state.mpibind);
     const char *failure = job_plan(&job, state.default_off, &state.plan);
     records_free(&job.options);
     if (failure) {
@@ -105,11 +106,12 @@ __attribute__((visibility("default"))) int flux_plugin_init(flux_plugin_t *plugi
                                                           {"task.exec", dispatch, NULL},
                                                           {NULL, NULL, NULL}};
     const char *conf = flux_plugin_get_conf(plugin);
-    state.default_off = false;
+    state.default_off = state.mpibind = false;
     /* Lua's empty table can arrive as an array. */
     if (conf && strcmp(conf, "[]") != 0 &&
-        flux_plugin_conf_unpack(plugin, "{s?b !}", "default_off", &state.default_off) != 0) {
-        shell_log("warning: the plugin's conf is %s; only default_off = true is known", conf);
+        flux_plugin_conf_unpack(plugin, "{s?b s?b !}", "default_off", &state.default_off, "mpibind",
+                                &state.mpibind) != 0) {
+        shell_log("warning: the plugin's conf is %s; it takes default_off and mpibind", conf);
     }
     shell_allow_pretending(flux_plugin_get_shell(plugin));
     return flux_plugin_register(plugin, FLUX_SHELL_PLUGIN_NAME, handlers);

@@ -61,11 +61,17 @@ static bool runs_brokers(flux_shell_t *shell) {
     return starts_brokers(words);
 }
 
-struct job shell_job(flux_shell_t *shell) {
+struct job shell_job(flux_shell_t *shell, bool takes_mpibind) {
     struct job job = {.environment = {job_get, job_set, shell},
+                      .takes_mpibind = takes_mpibind,
                       .runs_brokers = runs_brokers(shell),
                       .node = "this node"};
     add_option(shell, "jbind", "options", &job.options);
+    /* mpibind's option, unlike ours, says nothing about the jobs inside an allocation. */
+    if (takes_mpibind && job.options.size == 0 && !job.runs_brokers) {
+        add_option(shell, "mpibind", "options", &job.options);
+        records_add(&job.options, "dialect", "mpibind");
+    }
     add_option(shell, "cpu-affinity", "cpu-affinity", &job.options);
     add_option(shell, "gpu-affinity", "gpu-affinity", &job.options);
     flux_shell_rank_info_unpack(shell, -1, "{s?s s?i s:i s:{s:s s?s}}", "name", &job.node, "id",

@@ -9,7 +9,7 @@
 #include <flux/shell.h>
 
 /* From shell.init on. The caller frees its options; the rest is the shell's. */
-struct job shell_job(flux_shell_t *shell);
+struct job shell_job(flux_shell_t *shell, bool takes_mpibind);
 
 /* The variables of the task that is about to start. */
 struct environment task_environment(flux_shell_t *shell);

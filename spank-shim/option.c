@@ -7,33 +7,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool default_off;
-static char *given;
+enum dialect { JBIND, MPIBIND };
 
-/* srun first sees the option of its sbatch or salloc and then its own, which replaces it. */
-static int remember(int unused, const char *argument, int remote) {
-    (void)unused;
+static bool default_off;
+static bool takes_mpibind;
+static char *given;
+static enum dialect given_in;
+
+/* srun first sees the option of its sbatch or salloc and then its own, which replaces it. A node
+ * gets both --jbind and --mpibind in no set order, so the first always beats the second. */
+static int remember(int dialect, const char *argument, int remote) {
     (void)remote;
-    free(given);
-    given = strdup(argument && strcmp(argument, "(null)") != 0 ? argument : "");
+    if (!given || dialect == JBIND || given_in == MPIBIND) {
+        free(given);
+        given = strdup(argument && strcmp(argument, "(null)") != 0 ? argument : "");
+        given_in = dialect;
+    }
     return 0;
 }
 
 void option_init(spank_t spank, int argc, char **argv) {
-    static struct spank_option option = {
-        .name = "jbind",
-        .arginfo = "options",
-        .usage = "Give each rank the CPUs, GPUs and memory that belong together; see --jbind=help.",
-        .has_arg = 2,
-        .cb = remember};
-    spank_option_register(spank, &option);
+    static struct spank_option options[] = {
+        {"jbind", "options",
+         "Give each rank the CPUs, GPUs and memory that belong together; see --jbind=help.", 2,
+         JBIND, remember},
+        {"mpibind", "options", "The same, with mpibind's options.", 2, MPIBIND, remember}};
     for (int i = 0; i < argc; i++) {
         if (strcasecmp(argv[i], "default_off") == 0) {
             default_off = true;
+        } else if (strcasecmp(argv[i], "mpibind") == 0) {
+            takes_mpibind = true;
         } else {
-            slurm_error("jbind: ignoring '%s' in plugstack.conf; only default_off is known",
+            slurm_error("jbind: ignoring '%s' in plugstack.conf; write default_off or mpibind",
                         argv[i]);
         }
+    }
+    spank_option_register(spank, &options[JBIND]);
+    if (takes_mpibind) {
+        spank_option_register(spank, &options[MPIBIND]);
     }
 }
 
@@ -46,9 +57,19 @@ bool option_wants_binding(const struct environment *job) {
     return (!default_off || is_asked_for(job)) && !request_is_off(given, job);
 }
 
-void option_add_to(struct records *request) {
+static void add_given(struct records *request) {
     if (given) {
         records_add(request, "options", given);
+    }
+    if (given_in == MPIBIND) {
+        records_add(request, "dialect", "mpibind");
+    }
+}
+
+void option_add_to(struct records *request, const struct environment *job) {
+    add_given(request);
+    if (takes_mpibind) {
+        request_add_mpibind(request, job, true);
     }
 }
 
@@ -60,7 +81,7 @@ void option_check(void) {
     struct records reply = {0};
     struct client client;
     records_add(&request, "launcher", "check");
-    option_add_to(&request);
+    add_given(&request);
     request_add_variable(&request, &PROCESS_ENVIRONMENT, "JBIND");
     client_open(&client);
     /* Where this host has no working helper, the nodes still check. */

@@ -13,6 +13,6 @@ void option_init(spank_t spank, int argc, char **argv);
 void option_check(void);
 
 bool option_wants_binding(const struct environment *job);
-void option_add_to(struct records *request);
+void option_add_to(struct records *request, const struct environment *job);
 
 #endif

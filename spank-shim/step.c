@@ -70,7 +70,7 @@ static void build_request(spank_t spank, const struct environment *job, struct r
     request_add_variable(request, job, "SLURM_MEM_BIND");
     request_add_variable(request, job, "SLURM_THREADS_PER_CORE");
     request_add_variable(request, job, "SLURM_HINT");
-    option_add_to(request);
+    option_add_to(request, job);
 }
 
 static void plan_for_all(spank_t spank, const struct environment *job, bool gpus_per_task) {

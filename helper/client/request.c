@@ -24,7 +24,7 @@ static const char *const OTHER_VARIABLES[] = {
     "UCX_NET_DEVICES", "FI_CXI_DEVICE_NAME", "MPICH_OFI_NIC_POLICY", "MPICH_OFI_NIC_MAPPING",
     "NCCL_IB_HCA",     "JBIND_MARKER_DIR",   "LIKWID_FILEPATH",      NULL};
 
-enum { TOPOFILE_MOST_BYTES = 32 << 20 };
+enum { FILE_MOST_BYTES = 32 << 20 };
 
 void request_add_variable(struct records *request, const struct environment *environment,
                           const char *name) {
@@ -78,17 +78,16 @@ void request_add_gpus(struct records *request, const struct environment *environ
     }
 }
 
-/* The helper reads the file and says what is wrong with it. Here it is only made part of the key.
- */
-static void add_topofile(struct records *request, const char *path) {
+/* The helper reads the file and says what is wrong with it. Its contents only join the key. */
+static void add_file(struct records *request, const char *key, const char *path) {
     char directory[PATH_MAX] = "";
     if (path[0] != '/' && getcwd(directory, sizeof directory)) {
-        records_addf(request, "topofile=%s/%s", directory, path);
+        records_addf(request, "%s=%s/%s", key, directory, path);
     } else {
-        records_add(request, "topofile", path);
+        records_add(request, key, path);
     }
     struct stat file = {0};
-    int fd = stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= TOPOFILE_MOST_BYTES
+    int fd = stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= FILE_MOST_BYTES
                  ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
                  : -1;
     uint64_t hash = 0;
@@ -99,7 +98,7 @@ static void add_topofile(struct records *request, const char *path) {
         }
         close(fd);
     }
-    records_addf(request, "topofile-state=%o %lld %llx", file.st_mode, (long long)file.st_size,
+    records_addf(request, "%s-state=%o %lld %llx", key, file.st_mode, (long long)file.st_size,
                  (unsigned long long)hash);
 }
 
@@ -113,7 +112,7 @@ void request_add_cpu_surroundings(struct records *request, const struct idset *c
     add_variables(request, environment, OTHER_VARIABLES);
     const char *topofile = environment->get(environment->owner, "JBIND_TOPOFILE");
     if (topofile && *topofile) {
-        add_topofile(request, topofile);
+        add_file(request, "topofile", topofile);
     }
 }
 
@@ -121,6 +120,21 @@ void request_add_surroundings(struct records *request, const struct idset *cpus,
                               const struct environment *environment) {
     request_add_cpu_surroundings(request, cpus, environment);
     request_add_gpus(request, environment);
+}
+
+void request_add_mpibind(struct records *request, const struct environment *environment,
+                         bool with_topofile) {
+    request_add_variable(request, environment, "MPIBIND_RESTRICT_TYPE");
+    const char *value = environment->get(environment->owner, "MPIBIND_RESTRICT");
+    if (value && value[strspn(value, "0123456789,- ")]) {
+        add_file(request, "restrict-file", value);
+    } else {
+        request_add_variable(request, environment, "MPIBIND_RESTRICT");
+    }
+    value = environment->get(environment->owner, "MPIBIND_TOPOFILE");
+    if (with_topofile && value && *value && !records_find(request, "topofile")) {
+        add_file(request, "topofile", value);
+    }
 }
 
 bool request_is_off(const char *options, const struct environment *environment) {

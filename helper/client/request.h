@@ -20,6 +20,10 @@ void request_add_gpus(struct records *request, const struct environment *environ
 void request_add_variable(struct records *request, const struct environment *environment,
                           const char *name);
 
+/* mpibind's variables, for a site that came from it. Call after the surroundings. */
+void request_add_mpibind(struct records *request, const struct environment *environment,
+                         bool with_topofile);
+
 /* Whether the user said plain "off", which must work even when the helper does not. */
 bool request_is_off(const char *options, const struct environment *environment);
 

@@ -182,7 +182,34 @@ class PluginTest {
     bound(site.formatted("default_off = true") + "flux run -o jbind probe");
     bound(site.formatted("default_off = true") + "JBIND=on flux run probe");
     bound(site.formatted("") + "flux run probe").expectNoMessages();
-    bound(site.formatted("default = 'off'") + "flux run probe").expectMessages("only default_off");
+    bound(site.formatted("default = 'off'") + "flux run probe")
+        .expectMessages("it takes default_off");
+  }
+
+  @Test
+  void aSiteCanTakeMpibindsOptions() {
+    String site =
+        """
+        mkdir -p from-mpibind; export FLUX_SHELL_RC_PATH=$PWD/from-mpibind
+        echo "plugin.load { file = '$BUILD/lib/jbind/jbind_flux.so', conf = { mpibind = true } }" >from-mpibind/rc.lua
+        """;
+    bound(site + "MPIBIND_TOPOFILE=unused.xml flux run -o mpibind=gpu_optim:0,verbose probe")
+        .expect("OMP_PROC_BIND", "spread")
+        .expectMessages("task 0");
+    unbound(site + "flux run -o mpibind=off probe");
+    bound(site + "flux alloc -n1 -o mpibind=off flux run probe");
+    flux.run(site + "MPIBIND_RESTRICT=9999 flux run true").hasStatus(2);
+    bound("MPIBIND_RESTRICT=9999 flux run -o mpibind=off probe");
+  }
+
+  @Test
+  void withoutThePluginJbindExecLearnsHowManyRanksEachNodeHas() {
+    String rank =
+        " $BUILD/bin/jbind-exec sh -c 'echo $FLUX_TASK_RANK $JBIND_RANK $JBIND_SIZE $JBIND_ACTIVE' | sort";
+    String run = "unset FLUX_SHELL_RC_PATH; flux run ";
+    assertEquals(
+        List.of("0 0 2 1", "1 1 2 1", "2 0 1 1"), flux.run(run + "-N2 -n3" + rank).ok().lines());
+    bound(run + "-n1 $BUILD/bin/jbind-exec probe");
   }
 
   @Test

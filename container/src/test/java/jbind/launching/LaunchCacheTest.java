@@ -29,7 +29,11 @@ class LaunchCacheTest {
         .root(
             """
             [[ ! -L /opt/jbind/lib/jbind/java.away ]] || mv /opt/jbind/lib/jbind/java{.away,}
-            echo 1 >/sys/devices/system/cpu/cpu14/online
+            if [[ $(</sys/devices/system/cpu/cpu14/online) == 0 ]]; then
+                echo 1 >/sys/devices/system/cpu/cpu14/online
+                # Version 1 cpusets do not get a CPU back by themselves.
+                for set in $(find /sys/fs/cgroup/cpuset -mindepth 1 -type d); do echo 0-15 >$set/cpuset.cpus; done
+            fi
             if mountpoint -q %1$s; then umount %1$s; fi
             rm -rf %1$s /run/jbind/cache /etc/jbind/jbind.yaml
             """

@@ -13,13 +13,12 @@ import jbind.linux.Ownership;
 /** The site's configuration file. docs/configuration.md describes its keys. */
 public record SiteConfig(Binding binding, Settings hwperf) {
   public static final Path PATH = Path.of("/etc/jbind/jbind.yaml");
-  public static final SiteConfig DEFAULTS =
-      new SiteConfig(new Binding("", false), Settings.DEFAULTS);
+  public static final SiteConfig DEFAULTS = new SiteConfig(new Binding(""), Settings.DEFAULTS);
 
   private static final int MOST_BYTES = 256 << 10;
 
   /** {@code options} is what a user would give to {@code --jbind}, not yet parsed. */
-  public record Binding(String options, boolean mpibind) {}
+  public record Binding(String options) {}
 
   /**
    * A missing or empty file gives the defaults, without loading the YAML library.
@@ -64,9 +63,8 @@ public record SiteConfig(Binding binding, Settings hwperf) {
 
   private static SiteConfig parse(Section top) {
     top.allow("binding", "hwperf");
-    Section binding = top.section("binding").allow("options", "mpibind");
+    Section binding = top.section("binding").allow("options");
     return new SiteConfig(
-        new Binding(binding.text("options", ""), binding.flag("mpibind", false)),
-        HwperfKeys.parse(top.section("hwperf")));
+        new Binding(binding.text("options", "")), HwperfKeys.parse(top.section("hwperf")));
   }
 }

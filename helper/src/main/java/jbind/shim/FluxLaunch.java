@@ -3,7 +3,6 @@ package jbind.shim;
 import java.util.ArrayList;
 import java.util.List;
 import jbind.flux.FluxGpus;
-import jbind.flux.ShellOption;
 import jbind.flux.ShellTopology;
 import jbind.flux.UsersAffinity;
 import jbind.launch.Binding;
@@ -19,17 +18,12 @@ import jbind.topology.Node;
 final class FluxLaunch {
   private FluxLaunch() {}
 
-  /** {@code -o jbind} in jbind's own grammar, or null if there is none. */
-  static String commandLine(Request request) {
-    return request.has("options") ? ShellOption.text(request.get("options")) : null;
-  }
-
   /** Flux hands no option down to the jobs inside an allocation, so JBIND carries it there. */
   static Reply handDown(Request request) {
     if (!request.has("options")) {
       return new Reply();
     }
-    Options given = Options.parse(commandLine(request)).over(Options.parse(Option.ON.key()));
+    Options given = Options.parse(request.commandLine()).over(Options.parse(Option.ON.key()));
     Options variable = Options.parse(request.inherited().get("JBIND"));
     return new Reply().set("JBIND", given.over(variable).toString());
   }

@@ -24,9 +24,8 @@ public final class Helper {
     // Flux raises an exception for each node that reports, and bad options are bad on all of them.
     String audience = flux ? "say-first" : "say";
     try {
-      String given = request.has("options") ? request.get("options") : null;
-      Options options =
-          site.options(flux ? FluxLaunch.commandLine(request) : given, implied(request));
+      Mpibind.adoptVariables(request);
+      Options options = site.options(request.commandLine(), implied(request));
       audience = "say";
       return answer(request, site, options);
     } catch (BadInputException e) {

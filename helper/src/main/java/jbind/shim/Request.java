@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jbind.flux.ShellOption;
 import jbind.input.Limits;
 import jbind.input.Text;
 import jbind.launch.GpuLookup;
@@ -70,6 +71,20 @@ public final class Request {
   /** Empty if it is absent. */
   String get(String key) {
     return facts.getOrDefault(key, "");
+  }
+
+  /** The launcher's option in jbind's own grammar, or null if there is none. */
+  String commandLine() {
+    if (!has("options")) {
+      return null;
+    }
+    String text =
+        get("launcher").startsWith("flux") ? ShellOption.text(get("options")) : get("options");
+    return get("dialect").equals("mpibind") ? Mpibind.options(text) : text;
+  }
+
+  void setVariable(String name, String value) {
+    variables.put(name, value);
   }
 
   int ranks() {

@@ -53,7 +53,7 @@ class SiteConfigTest {
   void readsEveryKeyOfTheFirstReleaseHoweverItWasSaved() throws IOException {
     SiteConfig expected =
         new SiteConfig(
-            new SiteConfig.Binding("off", true),
+            new SiteConfig.Binding("off"),
             new Settings(
                 -1,
                 "/run/lock/likwid",

@@ -1,7 +1,6 @@
 # Every key of release 0.1. Later releases must read this file as it is.
 binding:
   options: off
-  mpibind: true
 hwperf:
   perf_event_paranoid: -1
   likwid_lock: /run/lock/likwid
