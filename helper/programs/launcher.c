@@ -42,8 +42,8 @@ static int flux_local_size(const char *job_size) {
         return number(job_size);
     }
     char answer[16] = "";
-    FILE *flux = popen("flux job taskmap \"$FLUX_JOB_ID\" --ntasks=\"$("
-                       "flux job taskmap \"$FLUX_JOB_ID\" --nodeid=\"$FLUX_TASK_RANK\")\"",
+    FILE *flux = popen("node=$(flux job taskmap --nodeid=\"$FLUX_TASK_RANK\" \"$FLUX_JOB_ID\") && "
+                       "flux job taskmap --ntasks=\"$node\" \"$FLUX_JOB_ID\"",
                        "re");
     if (!flux) {
         return -1;
