@@ -60,7 +60,7 @@ class FluxHwperfTest {
         set -e
         export PATH=%s:/run/flux:$PATH FLUX_URI=local:///run/flux/run/local-0 JBIND=off
         cd /run/flux
-        await() { until eval "$1"; do sleep 0.3; done; }
+        await() { until eval "$1"; do sleep 1; done; }
         exec 2>&1
         """
             .formatted(FluxHwperfDecisionTest.fluxOnPath().orElseThrow().getParent());
@@ -135,7 +135,7 @@ class FluxHwperfTest {
             hwperf:
               monitoring:
                 commands:
-                  - pause: cd /run/flux; touch paused; until [ -e cancelled ]; do sleep 0.3; done
+                  - pause: cd /run/flux; touch paused; until [ -e cancelled ]; do sleep 1; done
                     resume: rm /run/flux/paused
             """);
     flux(
@@ -156,10 +156,10 @@ class FluxHwperfTest {
         flux(
             """
             first=$(flux submit --urgency=0 -N2 -x --requires='hwperf or rank:1' true)
-            echo '[ $rank = 0 ] || { until [ -e /run/flux/granted ]; do sleep 0.3; done; exit 1; }' \
+            echo '[ $rank = 0 ] || { until [ -e /run/flux/granted ]; do sleep 1; done; exit 1; }' \
               >before-prolog
             echo "if [ \\$FLUX_JOB_ID = $first ] && [ \\$rank = 0 ]; then
-              until [ -e /run/flux/started ]; do sleep 0.3; done
+              until [ -e /run/flux/started ]; do sleep 1; done
               /opt/jbind/libexec/jbind/epilog; touch /run/flux/late; exit
             fi" >before-epilog
             echo exit >before-housekeeping
@@ -167,7 +167,7 @@ class FluxHwperfTest {
             await '[[ $(counters) == open ]]'
             touch granted
             flux run -N1 -x --requires=hwperf \
-              sh -c 'touch started; until [ -e late ]; do sleep 0.3; done; counters'
+              sh -c 'touch started; until [ -e late ]; do sleep 1; done; counters'
             """);
     assertEquals("open", output);
   }

@@ -25,7 +25,7 @@ record HwperfSite(Cluster cluster) {
       export JBIND=off
       counters() { perf stat -a -e cpu-clock true 2>/dev/null && echo open || echo closed; }
       export -f counters
-      await() { until eval "$1"; do sleep 0.3; done; }
+      await() { until eval "$1"; do sleep 1; done; }
       ended() { await "[[ -z \\$(squeue -ho %A | grep -x $1) ]]"; }
       batch() {
         local job
