@@ -22,6 +22,14 @@ final class Device implements Comparable<Device> {
     this.holder = holder;
   }
 
+  /** One that a driver knows and hwloc does not, so that it is as near to one CPU as to another. */
+  Device(String address) {
+    this.address = address;
+    this.type = "";
+    this.rootPort = "";
+    this.holder = null;
+  }
+
   /** Empty unless the object has a well-formed one. */
   static String address(Element object) {
     String address = object.get("pci_busid").toLowerCase(Locale.ROOT);
@@ -39,7 +47,7 @@ final class Device implements Comparable<Device> {
   }
 
   Attachment attachment(BitSet online) {
-    BitSet cpus = holder.mask("cpuset");
+    BitSet cpus = holder == null ? (BitSet) online.clone() : holder.mask("cpuset");
     cpus.and(online);
     return new Attachment(IdSet.of(cpus), address, rootPort);
   }

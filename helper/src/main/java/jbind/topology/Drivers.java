@@ -7,8 +7,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,11 +68,17 @@ final class Drivers {
   /** NVML counts the driver's GPUs in PCI order, which need not be that of their device files. */
   private GpuList nvidia() {
     GpuList gpus = new GpuList(Vendor.NVIDIA);
-    for (Device card : ListedGpus.cards(inventory.devices, Vendor.NVIDIA)) {
+    List<Device> cards = new ArrayList<>();
+    for (String address : list(NVIDIA)) {
+      int at = Collections.binarySearch(inventory.devices, new Device(address));
+      cards.add(at < 0 ? new Device(address) : inventory.devices.get(at));
+    }
+    Collections.sort(cards);
+    for (Device card : cards) {
       Map<String, String> facts = pairs(NVIDIA + card.address + "/information", ':');
       boolean excluded =
           "Yes".equals(facts.get("GPU Excluded")) || "Yes".equals(facts.get("Blacklisted"));
-      if (new File(root, NVIDIA + card.address).isDirectory() && !excluded) {
+      if (!excluded) {
         int minor = Names.number(facts.getOrDefault("Device Minor", ""), "");
         String file = minor < 0 ? "" : "/dev/nvidia" + minor;
         gpus.add(gpus.size(), card, facts.getOrDefault("GPU UUID", ""), file, true);
@@ -171,15 +177,20 @@ final class Drivers {
 
   /** The numbers of a directory's entries that are {@code prefix} and a number, ascending. */
   private List<Integer> numbered(String directory, String prefix) {
-    String[] names = new File(root, directory).list();
+
     List<Integer> numbers = new ArrayList<>();
-    for (String name : names == null ? List.<String>of() : Arrays.asList(names)) {
+    for (String name : list(directory)) {
       if (Names.number(name, prefix) >= 0) {
         numbers.add(Names.number(name, prefix));
       }
     }
     numbers.sort(null);
     return numbers;
+  }
+
+  private List<String> list(String directory) {
+    String[] names = new File(root, directory).list();
+    return names == null ? List.of() : List.of(names);
   }
 
   private Map<String, String> pairs(String file, char separator) {

@@ -70,6 +70,14 @@ class DriversTest {
   }
 
   @Test
+  void aGpuThatHwlocMissedStillTakesItsIndex() throws IOException {
+    nvidia("18", "", 0, "No");
+    nvidia("9a", "", 1, "No");
+    assertEquals(
+        "0@0-3/dev/nvidia0 1@2-3/dev/nvidia1", gpus(node("", pci("9a", "0302 [10de:2330]"))));
+  }
+
+  @Test
   void amdIndicesFollowKfd() throws IOException {
     kfd(0, 0, "0");
     kfd(2, 0x8300, "18446744073709551615");
