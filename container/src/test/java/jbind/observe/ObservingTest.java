@@ -49,8 +49,8 @@ class ObservingTest {
     Result watched =
         cluster.user(
             """
-            srun -n1 numactl --all --membind=3 bash -c 'echo $SLURM_JOB_ID >ready; exec sleep 600' >/dev/null 2>&1 &
-            until [[ -s ready ]]; do sleep 0.2; done
+            srun -n1 numactl --membind=3 bash -c 'echo $SLURM_JOB_ID >ready; exec sleep 600' >&2 &
+            until [[ -s ready ]]; do kill -0 $! || exit; sleep 0.5; done
             jbind watch --once --job "$(<ready)"
             """);
     assertTrue(

@@ -156,7 +156,7 @@ final class Element {
     String mask = get(key);
     BitSet bits = new BitSet();
     for (int end = mask.length(), base = 0; end >= 0; base += Integer.SIZE) {
-      if (base >= Limits.IDS) {
+      if (base >= Limits.IDS || mask.length() > Limits.IDS) {
         throw new BadInputException("it has CPU numbers above " + (Limits.IDS - 1));
       }
       int start = mask.lastIndexOf(',', end - 1) + 1;

@@ -3,6 +3,7 @@ package jbind.observe;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.file.Files;
 import jbind.linux.IdSet;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,24 @@ class LikwidTest extends InShell {
     sh(MARKED + "jbind run -n 3 ./worker");
     assertEquals(
         "0 solve,x-1 true; 1 solve,x-1 true; 2 no data",
+        rows("out", row -> row.worker() + " " + firstEvent(row)));
+  }
+
+  @Test
+  void aPoolWorkerAndItsReplacementEachHaveAMarkerFile() throws Exception {
+    Files.writeString(
+        directory.resolve("pool.py"),
+        """
+        import jbind, os
+        def work(_):
+            return os.system("taskset -c ${LIKWID_THREADS%%,*} ./app")
+        if __name__ == "__main__":
+            with jbind.Pool(1, maxtasksperchild=1) as pool:
+                assert pool.map(work, range(2), chunksize=1) == [0, 0]
+        """);
+    sh("PYTHONPATH='" + CHECKOUT + "/python' " + MARKED + "python3 -B pool.py");
+    assertEquals(
+        "0 solve,x-1 true; 0 solve,x-1 true",
         rows("out", row -> row.worker() + " " + firstEvent(row)));
   }
 

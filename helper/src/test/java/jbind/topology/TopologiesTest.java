@@ -126,6 +126,7 @@ class TopologiesTest {
         "above 16383",
         () -> read(pus("0") + numa(0, "0", "").replace("0x00000001", "0x1" + ",".repeat(512))));
     refused("256 GPUs", () -> read(twoSockets(pci("04", "0302 [10de:1db1]").repeat(257), "")));
+    refused("above 16383", () -> parse(GOOD.replace("0x00000003", "0".repeat(20_000))));
     refused("256 NICs", () -> read(twoSockets(os("hsn0").repeat(257), "")));
   }
 
