@@ -63,13 +63,16 @@ public record GpuLookup(List<Gpu> all, Inherited inherited, List<String> devices
     return tokens == null || tokens.equals(numbers) ? held : paired(held, tokens);
   }
 
+  /** Beside identified GPUs, an unidentified one is one that a device cgroup hides. */
   public boolean knowsDeviceFiles() {
+    boolean any = false;
     for (Gpu gpu : all) {
-      if (gpu.deviceFile().isEmpty()) {
+      if (gpu.identified() && gpu.deviceFile().isEmpty()) {
         return false;
       }
+      any |= gpu.identified();
     }
-    return !all.isEmpty();
+    return any;
   }
 
   private List<Gpu> openable() {
@@ -131,9 +134,9 @@ public record GpuLookup(List<Gpu> all, Inherited inherited, List<String> devices
     return new VisibleGpus(held.gpus(), names, "");
   }
 
-  private VisibleGpus checked(VisibleGpus visible) {
-    for (Gpu gpu : all) {
-      if (!gpu.identified() && !visible.gpus().isEmpty()) {
+  private static VisibleGpus checked(VisibleGpus visible) {
+    for (Gpu gpu : visible.gpus()) {
+      if (!gpu.identified()) {
         return VisibleGpus.unidentified(
             "the driver does not say which GPU is at " + gpu.attachment().address());
       }

@@ -1,6 +1,7 @@
 package jbind.placement;
 
 import java.util.List;
+import java.util.PriorityQueue;
 import jbind.topology.Core;
 
 /**
@@ -9,19 +10,29 @@ import jbind.topology.Core;
  * a rank may only go where the GPUs can be re-dealt to keep everyone's local.
  */
 final class Domains {
+  /**
+   * A domain's offer to take one more rank. Equal offers go to the sockets in turn.
+   *
+   * @param ranks how many it would then have
+   * @param place its position among its socket's domains
+   */
+  private record Offer(int domain, int cores, int ranks, int place) implements Comparable<Offer> {
+    @Override
+    public int compareTo(Offer other) {
+      int fewer = other.cores * ranks - cores * other.ranks;
+      return fewer != 0
+          ? fewer
+          : place != other.place ? place - other.place : domain - other.domain;
+    }
+  }
+
   private final List<List<Core>> domains;
   private final int[] shares;
-  private final int[] ranksOnSocket;
   private int placed;
 
   private Domains(List<List<Core>> domains) {
     this.domains = domains;
     shares = new int[domains.size()];
-    int sockets = 0;
-    for (int i = 0; i < shares.length; i++) {
-      sockets = Math.max(sockets, socket(i) + 1);
-    }
-    ranksOnSocket = new int[sockets];
   }
 
   /** How many ranks each domain takes. There must be a core for each rank. */
@@ -61,34 +72,20 @@ final class Domains {
 
   /** Adds ranks of at least {@code size} cores; says whether all fit. The GPUs may be null. */
   private boolean fill(int ranks, int size, Transport gpus) {
-    boolean[] full = new boolean[shares.length];
-    while (placed < ranks) {
-      int best = -1;
-      for (int i = 0; i < shares.length; i++) {
-        if (!full[i] && (shares[i] + 1) * size <= cores(i) && (best < 0 || roomier(i, best))) {
-          best = i;
-        }
-      }
-      if (best < 0) {
-        return false;
-      }
-      full[best] = gpus != null && gpus.send(best, 1) == 0;
-      if (!full[best]) {
-        shares[best]++;
-        ranksOnSocket[socket(best)]++;
+    PriorityQueue<Offer> offers = new PriorityQueue<>();
+    for (int i = 0, place = 0; i < shares.length; i++) {
+      place = i > 0 && socket(i) == socket(i - 1) ? place + 1 : 0;
+      offers.add(new Offer(i, domains.get(i).size(), shares[i] + 1, place));
+    }
+    while (placed < ranks && !offers.isEmpty()) {
+      Offer best = offers.remove();
+      if (best.ranks * size <= best.cores && (gpus == null || gpus.send(best.domain, 1) == 1)) {
+        shares[best.domain]++;
         placed++;
+        offers.add(new Offer(best.domain, best.cores, best.ranks + 1, best.place));
       }
     }
-    return true;
-  }
-
-  private boolean roomier(int one, int other) {
-    int lead = cores(one) * (shares[other] + 1) - cores(other) * (shares[one] + 1);
-    return lead != 0 ? lead > 0 : ranksOnSocket[socket(one)] < ranksOnSocket[socket(other)];
-  }
-
-  private int cores(int domain) {
-    return domains.get(domain).size();
+    return placed == ranks;
   }
 
   private int socket(int domain) {

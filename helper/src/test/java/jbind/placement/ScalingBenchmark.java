@@ -1,5 +1,7 @@
 package jbind.placement;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,13 +19,14 @@ public final class ScalingBenchmark {
 
   public static void main(String[] args) {
     List<Node> nodes = List.of(node("l3:5 core:10"), node("l3:32 core:16"));
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
     double[][] times = new double[2][ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < 2; i++) {
         Node node = nodes.get(i);
-        long start = System.nanoTime();
+        long start = clock.getCurrentThreadCpuTime();
         Planner.plan(node, Allocation.whole(node), node.cores().size(), Options.NONE);
-        times[i][round] = (System.nanoTime() - start) / 1e6;
+        times[i][round] = (clock.getCurrentThreadCpuTime() - start) / 1e6;
       }
     }
     Arrays.sort(times[0]);

@@ -3,6 +3,10 @@ package jbind.shim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
+import java.util.List;
+import jbind.topology.Gpu;
+import jbind.topology.Node;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,6 +83,24 @@ class GpuVariablesTest {
             Launch.live("h100", true), "", "ranks=2", "device=/dev/nvidia1", "device=/dev/nvidia4");
     assertEquals("3 6", launch.variable("JBIND_GPUS"));
     assertEquals("0 1", launch.variable(CUDA));
+  }
+
+  @Test
+  void gpusThatACgroupHidesFromDiscoveryDoNotSpoilTheOthers() {
+    Node hidden = Launch.live("mi300a", false);
+    List<Gpu> gpus = new ArrayList<>(hidden.gpus());
+    gpus.set(2, Launch.live("mi300a", true).gpus().get(2));
+    Node node = new Node(hidden.cores(), hidden.memories(), gpus, hidden.nics());
+    Launch launch =
+        Launch.on(
+            node,
+            "",
+            "launcher=slurm",
+            "env=SLURM_STEP_GPUS=2",
+            "env=ROCR_VISIBLE_DEVICES=0",
+            "device=" + gpus.get(2).deviceFile());
+    assertEquals(
+        "2 0", launch.variable("JBIND_GPUS") + " " + launch.variable("ROCR_VISIBLE_DEVICES"));
   }
 
   @Test
