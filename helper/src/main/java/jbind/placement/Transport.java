@@ -23,6 +23,7 @@ final class Transport {
    * @param optional what each may take beyond that
    * @param spare what they take beyond their dues, all together
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Quotas(int[] due, int[] optional, int spare) {}
 
   private static final class Edge {
