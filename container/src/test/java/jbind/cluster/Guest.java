@@ -9,7 +9,7 @@ import java.time.Duration;
  * CPUs 4d to 4d + 3. Jobs are confined to their cores by cgroups. Its root is this machine's, and
  * its writes stay in its own memory. It caches what it has read, so make files here before the
  * guest looks for them. Its kernel is that of the installed headers, and /lib/modules starts empty.
- * The kernel's console goes to container/target/guest-console.log.
+ * The kernel's console goes to container/target/guest-console-N.log.
  */
 public final class Guest extends Cluster {
   private static Guest shared;

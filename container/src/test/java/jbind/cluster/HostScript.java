@@ -36,7 +36,8 @@ final class HostScript {
   }
 
   static Path logFile(String name) {
-    return Cluster.CHECKOUT.resolve("container/target/" + name + ".log");
+    return Cluster.CHECKOUT.resolve(
+        "container/target/" + name + System.getProperty("jbind.fork", "") + ".log");
   }
 
   void send(String line) {

@@ -24,8 +24,10 @@ abstract class InShell {
   String sh(String script) throws IOException, InterruptedException {
     Path output = Files.createTempFile(directory, "output", "");
     String prologue =
-        "trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT\n"
-            + "await() { until eval \"$1\"; do sleep 0.05; done; }\n";
+        """
+        trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT
+        await() { until eval "$1"; do sleep 0.05; done; }
+        """;
     ProcessBuilder shell = new ProcessBuilder("timeout", "120", "bash", "-ec", prologue + script);
     shell.environment().keySet().removeIf(name -> name.matches("(SLURM|FLUX|JBIND|OMP|LIKWID).*"));
     shell
