@@ -5,7 +5,6 @@ import static jbind.hwperf.HwperfSite.assertHas;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.time.Duration;
 import jbind.cluster.Guest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -64,7 +63,7 @@ class FluxHwperfTest {
         exec 2>&1
         """
             .formatted(FluxHwperfDecisionTest.fluxOnPath().orElseThrow().getParent());
-    return Guest.shared().run("root", Duration.ofMinutes(6), prelude + script).text();
+    return Guest.shared().root(prelude + script).text();
   }
 
   @BeforeAll
@@ -112,7 +111,7 @@ class FluxHwperfTest {
   @Test
   void theJobIsOpenAndHousekeepingClosesWhatTheEpilogMissed() {
     assertEquals(
-        "open", flux("echo exit >before-epilog; flux run -N1 -x --requires=hwperf counters"));
+        "open", flux("echo exit 0 >before-epilog; flux run -N1 -x --requires=hwperf counters"));
   }
 
   @Test
@@ -160,9 +159,9 @@ class FluxHwperfTest {
               >before-prolog
             echo "if [ \\$FLUX_JOB_ID = $first ] && [ \\$rank = 0 ]; then
               until [ -e /run/flux/started ]; do sleep 1; done
-              /opt/jbind/libexec/jbind/epilog; touch /run/flux/late; exit
+              /opt/jbind/libexec/jbind/epilog; touch /run/flux/late; exit 0
             fi" >before-epilog
-            echo exit >before-housekeeping
+            echo exit 0 >before-housekeeping
             flux job urgency $first default >/dev/null
             await '[[ $(counters) == open ]]'
             touch granted
