@@ -49,7 +49,7 @@ class NumaSharingTest {
   void anotherUsersDirectoryIsRefused() {
     String book = "/dev/shm/jbind-leases-$(id -u user2)";
     guest.user("mkdir -m 755 " + book).ok();
-    Result refused = guest.root("runuser -u user2 -- jbind run --cores 1 true");
+    Result refused = guest.root("cd /; runuser -u user2 -- jbind run --cores 1 true");
     guest.user("rmdir " + book).ok();
     assertTrue(refused.hasStatus(1).stderr().contains("only you can write"), refused::toString);
   }
