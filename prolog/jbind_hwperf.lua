@@ -8,6 +8,13 @@ local to_file = type(output) == "table" and type(output.stdout) == "table" and o
 local notice = id and to_file and io.open("/run/jbind-hwperf/flux-" .. id .. ".refused")
 
 if notice then
-    shell.log("jbind: " .. (notice:read("*l") or "hwperf was refused; the reason is in syslog"))
+    local reason = notice:read("*l") or "hwperf was refused; the reason is in syslog"
     notice:close()
+    -- From the first task, since what the shell logs this early does not reach the file.
+    local function say()
+        if task.info.localid == 0 then
+            io.stderr:write("jbind: " .. reason .. "\n")
+        end
+    end
+    plugin.register({ name = "jbind-hwperf", handlers = { { topic = "task.exec", fn = say } } })
 end

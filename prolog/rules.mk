@@ -12,7 +12,7 @@ build/share/jbind/flux/jbind_hwperf.lua: prolog/jbind_hwperf.lua
 	install -D -m 644 $< $@
 
 lint-prolog:
-	luacheck --quiet --no-config --std=min --read-globals=shell -- prolog
+	luacheck --quiet --no-config --std=min --read-globals shell plugin task -- prolog
 
 # Kernel modules, which the tests build with the guest kernel's own rules.
 C_WITHOUT_HEADERS += $(wildcard container/stand-in-nvidia/*.c)

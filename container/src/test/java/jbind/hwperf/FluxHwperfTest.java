@@ -120,7 +120,7 @@ class FluxHwperfTest {
     String rc = "-o userrc=/opt/jbind/share/jbind/flux/jbind_hwperf.lua";
     assertHas(refusal, flux("flux run -n1 --requires=hwperf --output=out " + rc + " counters"));
     assertHas(refusal, flux("cat out"));
-    assertEquals("closed", flux("tail -n 1 out"));
+    assertEquals("closed", flux("grep -v ^jbind: out"));
     assertEquals("lock", flux("ls /run/jbind-hwperf"));
   }
 
@@ -157,7 +157,7 @@ class FluxHwperfTest {
             first=$(flux submit --urgency=0 -N2 -x --requires='hwperf or rank:1' true)
             echo '[ $rank = 0 ] || { until [ -e /run/flux/granted ]; do sleep 1; done; exit 1; }' \
               >before-prolog
-            echo "if [ \\$FLUX_JOB_ID = $first ] && [ \\$rank = 0 ]; then
+            echo "if [ \\$(flux job id \\$FLUX_JOB_ID) = $(flux job id $first) ] && [ \\$rank = 0 ]; then
               until [ -e /run/flux/started ]; do sleep 1; done
               /opt/jbind/libexec/jbind/epilog; touch /run/flux/late; exit 0
             fi" >before-epilog
