@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "hwperf", description = "Shows or ends this node's grant of hardware counters.")
+@Command(name = "hwperf", description = "Show or end this node's grant of hardware counters.")
 final class HwperfCommand implements Callable<Integer> {
   enum Action {
     STATUS,

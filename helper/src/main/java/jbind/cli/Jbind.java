@@ -17,8 +17,9 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Jbind.Version.class,
     description = "Gives each rank the CPUs, GPUs, NIC and memory that belong together.")
 public final class Jbind {
-  private static final List<String> SUBCOMMANDS =
-      List.of("Plan", "Run", "Suggest", "Watch", "Measure", "Report", "Hwperf", "Warm", "Doctor");
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(PlanCommand.class, SuggestCommand.class, RunCommand.class, WatchCommand.class, MeasureCommand.class,
+          ReportCommand.class, HwperfCommand.class, WarmCommand.class, DoctorCommand.class);
 
   private Jbind() {}
 
@@ -30,15 +31,10 @@ public final class Jbind {
   /** Reading a subcommand's annotations is slow, so one that the arguments name comes alone. */
   static CommandLine commandLine(String... args) {
     CommandLine jbind = new CommandLine(new Jbind());
-    boolean named = args.length > 0 && SUBCOMMANDS.stream().anyMatch(args[0]::equalsIgnoreCase);
-    for (String name : SUBCOMMANDS) {
-      try {
-        if (!named || name.equalsIgnoreCase(args[0])) {
-          jbind.addSubcommand(Class.forName("jbind.cli." + name + "Command"));
-        }
-      } catch (ClassNotFoundException e) {
-        // Not built yet.
-      }
+    String wanted = (args.length > 0 ? args[0] : "") + "Command";
+    List<Class<?>> named = SUBCOMMANDS.stream().filter(type -> type.getSimpleName().equalsIgnoreCase(wanted)).toList();
+    for (Class<?> subcommand : named.isEmpty() ? SUBCOMMANDS : named) {
+      jbind.addSubcommand(subcommand);
     }
     return jbind
         .setExpandAtFiles(false)
