@@ -47,6 +47,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- A test, or an emulated guest, keeps one core busy. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <jbind.checkout>${project.basedir}/..</jbind.checkout>
           </systemPropertyVariables>

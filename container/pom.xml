@@ -31,8 +31,6 @@
           <!-- Testcontainers must neither follow nor rewrite the user's own settings. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Duser.home=${project.build.directory}"</argLine>
           <excludedEnvironmentVariables>DOCKER_HOST,TESTCONTAINERS_TC_HOST</excludedEnvironmentVariables>
-          <!-- A guest uses one core, so two test JVMs each boot their own. -->
-          <forkCount>2</forkCount>
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <jbind.fork>-${surefire.forkNumber}</jbind.fork>

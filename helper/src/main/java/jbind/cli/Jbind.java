@@ -18,8 +18,16 @@ import picocli.CommandLine.ScopeType;
     description = "Gives each rank the CPUs, GPUs, NIC and memory that belong together.")
 public final class Jbind {
   private static final List<Class<?>> SUBCOMMANDS =
-      List.of(PlanCommand.class, SuggestCommand.class, RunCommand.class, WatchCommand.class, MeasureCommand.class,
-          ReportCommand.class, HwperfCommand.class, WarmCommand.class, DoctorCommand.class);
+      List.of(
+          PlanCommand.class,
+          SuggestCommand.class,
+          RunCommand.class,
+          WatchCommand.class,
+          MeasureCommand.class,
+          ReportCommand.class,
+          HwperfCommand.class,
+          WarmCommand.class,
+          DoctorCommand.class);
 
   private Jbind() {}
 
@@ -32,7 +40,8 @@ public final class Jbind {
   static CommandLine commandLine(String... args) {
     CommandLine jbind = new CommandLine(new Jbind());
     String wanted = (args.length > 0 ? args[0] : "") + "Command";
-    List<Class<?>> named = SUBCOMMANDS.stream().filter(type -> type.getSimpleName().equalsIgnoreCase(wanted)).toList();
+    List<Class<?>> named =
+        SUBCOMMANDS.stream().filter(type -> type.getSimpleName().equalsIgnoreCase(wanted)).toList();
     for (Class<?> subcommand : named.isEmpty() ? SUBCOMMANDS : named) {
       jbind.addSubcommand(subcommand);
     }

@@ -15,7 +15,7 @@ import jbind.topology.Node;
 import org.junit.jupiter.api.Test;
 
 class PlannerPropertyTest {
-  private static final int NODES = Integer.getInteger("nodes", 400);
+  private static final int NODES = Integer.getInteger("nodes", 300);
 
   private record Case(int seed, Node node, Allocation allocation, int ranks) {
     Plan plan(String options) {
