@@ -21,7 +21,7 @@ class OtherLaunchersTest {
   /** Both launchers first bind each rank to one core, which jbind-exec undoes. */
   @ParameterizedTest
   @CsvSource({
-    "openmpi, '--bind-to core --mca pml ob1 --mca btl self,vader --mca osc ^ucx'",
+    "openmpi, '--bind-to core --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader --mca osc ^ucx'",
     "mpich, -bind-to core -genv UCX_TLS=sm"
   })
   void mpiRanksSplitTheLaunchersCpus(String mpi, String flags)
