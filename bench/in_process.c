@@ -42,6 +42,10 @@ static bool discover(void) {
 int main(int argc, char **argv) {
     struct timespec start;
     struct timespec end;
+    /* Both cases start as a plugin does, in a program that has used malloc and printf before. */
+    struct records earlier = {0};
+    records_addf(&earlier, "%d %s", argc, argv[0]);
+    records_free(&earlier);
     clock_gettime(CLOCK_MONOTONIC, &start);
     bool done = argc == 2 && (strcmp(argv[1], "plan") == 0 ? plan() : discover());
     clock_gettime(CLOCK_MONOTONIC, &end);

@@ -65,8 +65,11 @@ static bool read_entry(int fd, const struct records *key, struct records *value)
 }
 
 bool cache_get(int cache, const struct records *key, struct records *value) {
+    if (cache < 0 || key->broken) {
+        return false;
+    }
     struct name name = name_of(key);
-    int fd = cache < 0 || key->broken ? -1 : openat(cache, name.text, O_RDONLY | FILE_FLAGS);
+    int fd = openat(cache, name.text, O_RDONLY | FILE_FLAGS);
     if (fd < 0) {
         return false;
     }

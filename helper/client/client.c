@@ -71,7 +71,9 @@ void client_key(const struct client *client, const struct records *request, stru
 static void user_key(const struct client *client, const struct records *request,
                      struct records *key) {
     client_key(client, request, key);
-    stamp_add_file(key, NODE_CACHE);
+    if (client->node_cache >= 0) {
+        stamp_add_file(key, NODE_CACHE);
+    }
 }
 
 static bool look_up(const struct client *client, const struct records *request,

@@ -12,7 +12,7 @@ bool records_reserve(struct records *list, size_t more) {
     if (list->broken || more > RECORDS_MOST_BYTES - list->size) {
         list->broken = true;
     } else if (!list->bytes || list->size + more > list->capacity) {
-        size_t capacity = 2 * (list->size + more) + 1024;
+        size_t capacity = 2 * list->size + more + 512;
         char *bytes = realloc(list->bytes, capacity);
         list->broken = !bytes;
         if (bytes) {

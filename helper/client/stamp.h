@@ -8,7 +8,7 @@
 
 void stamp_add(struct records *key, const char *prefix);
 
-/* Adds a record that changes whenever the file or directory does. */
-void stamp_add_file(struct records *key, const char *path);
+/* Adds bytes that change whenever the file or directory does. Says whether it exists. */
+bool stamp_add_file(struct records *key, const char *path);
 
 #endif

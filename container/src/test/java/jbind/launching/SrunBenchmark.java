@@ -36,7 +36,8 @@ public final class SrunBenchmark {
         added,
         noise,
         added <= noise ? "ok" : "MISSED");
-    System.exit(0);
+    // The podman service removes the container once this process is gone.
+    Runtime.getRuntime().halt(0);
   }
 
   private static double[] sorted(List<String> lines, String label) {

@@ -6,8 +6,10 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jbind.launch.Binding;
 import jbind.launch.Exports;
 import jbind.launch.MapLines;
@@ -63,8 +65,18 @@ public final class Reply {
     return this;
   }
 
+  /** Variables that all ranks share are sent once, since every cached launch reads the reply. */
   public Reply bind(Binding binding) {
     report(binding);
+    List<Set<String>> variables = new ArrayList<>();
+    for (Rank rank : binding.ranks()) {
+      variables.add(variables(binding.exports(rank)));
+    }
+    Set<String> common = new LinkedHashSet<>(variables.size() > 1 ? variables.get(0) : Set.of());
+    for (Set<String> own : variables) {
+      common.retainAll(own);
+    }
+    records.addAll(common);
     for (Rank rank : binding.ranks()) {
       add("rank", "" + rank.index());
       if (!binding.isDryRun()) {
@@ -73,13 +85,18 @@ public final class Reply {
           add("memory", binding.memoryPolicy() + ":" + rank.mems());
         }
       }
-      Exports exports = binding.exports(rank);
-      for (Map.Entry<String, String> variable : exports.toSet().entrySet()) {
-        set(variable.getKey(), variable.getValue());
-      }
-      unset(exports.toUnset());
+      variables.get(rank.index()).removeAll(common);
+      records.addAll(variables.get(rank.index()));
     }
     return this;
+  }
+
+  private static Set<String> variables(Exports exports) {
+    Reply changes = new Reply();
+    for (Map.Entry<String, String> variable : exports.toSet().entrySet()) {
+      changes.set(variable.getKey(), variable.getValue());
+    }
+    return new LinkedHashSet<>(changes.unset(exports.toUnset()).records);
   }
 
   private void report(Binding binding) {

@@ -1,6 +1,7 @@
 package jbind.shim;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import jbind.topology.Gpu;
 import jbind.topology.Node;
@@ -51,7 +52,13 @@ record Launch(List<String> reply) {
             .toList());
   }
 
+  /** Its value in each rank that gets it. */
   String variable(String name) {
-    return all("set=" + name);
+    int first = Math.max(0, reply.indexOf("rank=0"));
+    String common = new Launch(reply.subList(0, first)).all("set=" + name);
+    int ranks = all("rank").split(" ", -1).length;
+    return common.isEmpty()
+        ? all("set=" + name)
+        : String.join(" ", Collections.nCopies(ranks, common));
   }
 }
