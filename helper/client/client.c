@@ -20,18 +20,19 @@ enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20, HELPER_BYTES = 96 <<
 
 static const struct records SNAPSHOT_REQUEST = {0};
 
-/* Programs are in PREFIX/bin and plugins in PREFIX/lib/jbind. */
+/* Programs are in PREFIX/bin and plugins in PREFIX/lib/jbind. Resolving every directory on the way
+ * is left to a miss. */
 void client_prefix(char prefix[PATH_MAX]) {
     Dl_info symbol;
     struct link_map *object = NULL;
     dladdr1(&SNAPSHOT_REQUEST, &symbol, (void **)&object, RTLD_DL_LINKMAP);
     bool plugin = object && object->l_name[0];
-    if (!realpath(plugin ? object->l_name : (const char *)getauxval(AT_EXECFN), prefix)) {
-        snprintf(prefix, PATH_MAX, "/usr/%s/jbind", plugin ? "lib/jbind" : "bin");
-    }
-    for (int levels = plugin ? 3 : 2; levels > 0 && strrchr(prefix, '/'); levels--) {
-        *strrchr(prefix, '/') = '\0';
-    }
+    const char *file = plugin ? object->l_name : (const char *)getauxval(AT_EXECFN);
+    char *target = readlink(file, prefix, 1) > 0 ? realpath(file, NULL) : NULL;
+    file = target ? target : file;
+    int directory = strrchr(file, '/') ? (int)(strrchr(file, '/') + 1 - file) : 0;
+    snprintf(prefix, PATH_MAX, "%.*s%s", directory, file, plugin ? "../.." : "..");
+    free(target);
 }
 
 void client_open(struct client *client) {

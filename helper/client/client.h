@@ -36,7 +36,7 @@ void client_keep_snapshot(struct client *client, struct records *reply);
 /* Where the node's cache has the reply to a request. An empty request stands for the snapshot. */
 void client_key(const struct client *client, const struct records *request, struct records *key);
 
-/* The installation's prefix, alone. */
+/* A path that leads to the installation's prefix. */
 void client_prefix(char prefix[PATH_MAX]);
 
 #endif

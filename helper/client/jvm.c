@@ -48,8 +48,10 @@ struct channels {
 };
 
 /* The words live in `words`; free both. With no arguments, this is the shims' helper. */
-static char **command_line(const char *prefix, const struct channels *channels,
+static char **command_line(const char *way_to_prefix, const struct channels *channels,
                            char *const *arguments, struct records *words) {
+    char resolved[PATH_MAX];
+    const char *prefix = realpath(way_to_prefix, resolved) ? resolved : way_to_prefix;
     records_addf(words, "%s/lib/jbind/java", prefix);
     for (const char *const *flag = FLAGS; *flag; flag++) {
         records_addf(words, "%s", *flag);
