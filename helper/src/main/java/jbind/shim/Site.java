@@ -60,10 +60,14 @@ public final class Site {
    * binding, whatever a weaker source says.
    *
    * @param commandLine null if there is none
-   * @param implied what the way of launching makes the default
+   * @param implied what the way of launching makes the default; only its "on" beats the site
    */
   public Options options(String commandLine, String implied) {
-    Options options = Options.parse(implied).over(defaults);
+    Options weakest = Options.parse(implied);
+    Options options = defaults.over(weakest);
+    if (weakest.has(Option.ON)) {
+      options = Options.parse(Option.ON.key()).over(options);
+    }
     String variable = request.inherited().get("JBIND");
     if (!variable.isEmpty()) {
       options = asking(Options.parse(variable, "JBIND")).over(options);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jbind.topology.Gpu;
 import jbind.topology.Node;
+import jbind.topology.Topologies;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,6 +102,12 @@ class GpuVariablesTest {
             "device=" + gpus.get(2).deviceFile());
     assertEquals(
         "2 0", launch.variable("JBIND_GPUS") + " " + launch.variable("ROCR_VISIBLE_DEVICES"));
+  }
+
+  @Test
+  void theSitesChoiceBeatsTorchrunsDefault() {
+    Launch launch = Launch.on(Topologies.named("h100"), "off,gpu:off", "launcher=torchrun");
+    assertEquals("1", launch.variable("JBIND_ACTIVE") + launch.variable(CUDA));
   }
 
   @Test
