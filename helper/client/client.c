@@ -65,6 +65,9 @@ void client_close(struct client *client) {
 void client_key(const struct client *client, const struct records *request, struct records *key) {
     records_append(key, client->stamp.bytes, client->stamp.size);
     records_append(key, request->bytes, request->size);
+    if (request->size == 0) {
+        stamp_add_memory(key);
+    }
     key->broken |= client->stamp.broken || request->broken;
 }
 

@@ -31,7 +31,6 @@ bool stamp_add_file(struct records *key, const char *path) {
 void stamp_add(struct records *key, const char *prefix) {
     add_contents(key, "/proc/sys/kernel/random/boot_id");
     add_contents(key, "/sys/devices/system/cpu/online");
-    add_contents(key, "/sys/devices/system/node/has_memory");
     /* Counts AMD repartitionings. NVIDIA's MIG changes the names in the request instead. */
     add_contents(key, "/sys/class/kfd/kfd/topology/generation_id");
     records_add(key, "nvidia", access("/proc/driver/nvidia/gpus", F_OK) == 0 ? "loaded" : "");
@@ -41,4 +40,8 @@ void stamp_add(struct records *key, const char *prefix) {
     char jar[PATH_MAX + 32];
     snprintf(jar, sizeof jar, "%s/lib/jbind/jbind.jar", prefix);
     stamp_add_file(key, jar);
+}
+
+void stamp_add_memory(struct records *key) {
+    add_contents(key, "/sys/devices/system/node/has_memory");
 }

@@ -8,6 +8,9 @@
 
 void stamp_add(struct records *key, const char *prefix);
 
+/* For the snapshot alone: a request already lists the NUMA nodes that its plan can use. */
+void stamp_add_memory(struct records *key);
+
 /* Adds bytes that change whenever the file or directory does. Says whether it exists. */
 bool stamp_add_file(struct records *key, const char *path);
 
