@@ -22,7 +22,7 @@ static bool plan(void) {
     records_add(&request, "launcher", "exec");
     records_addf(&request, "ranks=%d", RANKS);
     request_add_surroundings(&request, &cpus, &PROCESS_ENVIRONMENT);
-    client_open(&client);
+    client_open(&client, &PROCESS_ENVIRONMENT);
     bool done = !client_plan(&client, &request, RANKS, &reply) &&
                 plan_export(&reply, RANKS - 1, &PROCESS_ENVIRONMENT);
     client_close(&client);

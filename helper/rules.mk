@@ -31,7 +31,8 @@ $(LIB)/jbind.jsa: build/libexec/jbind/make-archive $(LIB)/java $(LIB)/libjnidisp
 	$<
 
 build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command process supervise warm)
-build/bin/jbind-exec: $(patsubst %,helper/programs/%.c,jbind-exec command process launcher)
+build/bin/jbind-exec: $(patsubst %,helper/programs/%.c,jbind-exec command process launcher rank_cpus)
+build/bin/jbind-exec: helper/src/main/resources/jbind/launchers.inc
 
 build/bin/jbind build/bin/jbind-exec: $(CLIENT) $(CLIENT_HEADERS) $(wildcard helper/programs/*.h)
 	mkdir -p $(@D)

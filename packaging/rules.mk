@@ -29,4 +29,5 @@ deb-slurm rpm-slurm: spank
 
 uninstall:
 	$(if $(DESTDIR),,test ! -e /run/jbind-hwperf/journal || '$(PREFIX)/bin/jbind' hwperf revoke)
+	$(if $(DESTDIR),,! umount --lazy /run/jbind-users 2>/dev/null || rmdir /run/jbind-users)
 	cd '$(DESTDIR)$(PREFIX)' && rm -f $(STAGED:build/%=%) && rm -rf lib/jbind libexec/jbind share/jbind

@@ -7,9 +7,7 @@
 #include <string.h>
 
 /* The shell's own variables are its broker's, which tell how Flux came by its resources. */
-static void add_instance(const struct job *job, struct records *request) {
-    records_addf(request, "topology-digest=%llx",
-                 (unsigned long long)hash_bytes(0, job->topology, strlen(job->topology)));
+static void add_instance(struct records *request) {
     if (getenv("FLUX_HWLOC_XMLFILE")) {
         records_add(request, "topology-from-file", "");
     }
@@ -19,10 +17,28 @@ static void add_instance(const struct job *job, struct records *request) {
     }
 }
 
+/* A template such as --env=CUDA_VISIBLE_DEVICES={{task.localid}} chooses each task's GPUs. */
+static void add_gpus_of_tasks(const struct job *job, struct records *request) {
+    const char *const *name = GPU_VARIABLES;
+    while (*name && !job->differs_by_task(*name)) {
+        name++;
+    }
+    if (!*name) {
+        return;
+    }
+    records_add(request, "gpus-per-rank", "");
+    for (int task = 0; task < job->tasks; task++) {
+        job->look_at_task(task);
+        records_addf(request, "task=%d", task);
+        request_add_gpus(request, &job->environment);
+    }
+    job->look_at_task(0);
+}
+
 static const char *ask(struct records *request, const struct job *job, struct records *plan) {
     struct client client;
     records_append(request, job->options.bytes, job->options.size);
-    client_open(&client);
+    client_open(&client, &job->environment);
     client.topology = job->topology;
     const char *failure = client_plan(&client, request, job->tasks, plan);
     client_close(&client);
@@ -37,16 +53,18 @@ static const char *plan_tasks(const struct job *job, struct records *plan) {
     }
     struct records request = {0};
     records_add(&request, "launcher", "flux");
-    records_addf(&request, "ranks=%d", job->tasks);
+    request_add_ranks(&request, job->tasks, job->all_tasks, job->nodes);
+    request_add_count(&request, "cores-per-task", job->cores_per_task);
     records_add(&request, "cores", job->cores);
     records_add(&request, "gpus", job->gpus ? job->gpus : "");
-    add_instance(job, &request);
+    add_instance(&request);
     request_add_surroundings(&request, &cpus, &job->environment);
     if (job->takes_mpibind) {
         const char *wanted =
             job->environment.get(job->environment.owner, "FLUX_MPIBIND_USE_TOPOFILE");
         request_add_mpibind(&request, &job->environment, wanted && *wanted);
     }
+    add_gpus_of_tasks(job, &request);
     return ask(&request, job, plan);
 }
 

@@ -7,7 +7,7 @@
 #include "records.h"
 
 struct job {
-    /* What all tasks start with, which is not the shell's own. */
+    /* What a task starts with, which is not the shell's own. */
     struct environment environment;
     /* Each `-o` that matters: a string as it was typed, anything else as JSON. */
     struct records options;
@@ -16,6 +16,13 @@ struct job {
     const char *node;
     int node_number;
     int tasks;
+    int all_tasks;
+    int nodes;
+    /* As the user asked for; not what an exclusive node happens to hold. */
+    int cores_per_task;
+    /* Moves `environment` on to what another task of this node starts with; it begins at task 0. */
+    void (*look_at_task)(int task);
+    bool (*differs_by_task)(const char *variable);
     const char *cores;
     const char *gpus;
     const char *topology;

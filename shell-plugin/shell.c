@@ -5,8 +5,42 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Flux has this from the release that gave it templates for each task. */
+extern char *flux_shell_task_mustache_render(flux_shell_t *shell, flux_shell_task_t *task,
+                                             const char *template) __attribute__((weak));
+
+static struct {
+    flux_shell_t *shell;
+    flux_shell_task_t *task;
+    char *rendered;
+} looking_at;
+
+static void look_at_task(int number) {
+    looking_at.task = flux_shell_task_first(looking_at.shell);
+    for (int skipped = 0; skipped < number; skipped++) {
+        looking_at.task = flux_shell_task_next(looking_at.shell);
+    }
+}
+
+/* By now Flux has filled in, and removed, the templates that are the same for all tasks. */
+static const char *template_of(const char *name) {
+    const char *template = NULL;
+    flux_shell_getopt_unpack(looking_at.shell, "env-expand", "{s?s}", name, &template);
+    return flux_shell_task_mustache_render ? template : NULL;
+}
+
+static bool differs_by_task(const char *name) {
+    return template_of(name);
+}
+
 static const char *job_get(void *shell, const char *name) {
-    return flux_shell_getenv(shell, name);
+    const char *template = looking_at.task ? template_of(name) : NULL;
+    if (!template) {
+        return flux_shell_getenv(shell, name);
+    }
+    free(looking_at.rendered);
+    looking_at.rendered = flux_shell_task_mustache_render(shell, looking_at.task, template);
+    return looking_at.rendered;
 }
 
 static bool job_set(void *shell, const char *name, const char *value) {
@@ -61,11 +95,29 @@ static bool runs_brokers(flux_shell_t *shell) {
     return starts_brokers(words);
 }
 
+/* A jobspec has the cores in a slot, which may be in a node. */
+static int cores_per_task(flux_shell_t *shell) {
+    const char *type = "";
+    int count = 0;
+    if (flux_shell_info_unpack(shell, "{s:{s:[{s:[{s:[{s:s s:i}]}]}]}}", "jobspec", "resources",
+                               "with", "with", "type", &type, "count", &count) != 0) {
+        flux_shell_info_unpack(shell, "{s:{s:[{s:[{s:s s:i}]}]}}", "jobspec", "resources", "with",
+                               "type", &type, "count", &count);
+    }
+    return strcmp(type, "core") == 0 ? count : 0;
+}
+
 struct job shell_job(flux_shell_t *shell, bool takes_mpibind) {
     struct job job = {.environment = {job_get, job_set, shell},
                       .takes_mpibind = takes_mpibind,
                       .runs_brokers = runs_brokers(shell),
+                      .cores_per_task = cores_per_task(shell),
+                      .look_at_task = look_at_task,
+                      .differs_by_task = differs_by_task,
                       .node = "this node"};
+    looking_at.shell = shell;
+    look_at_task(0);
+    flux_shell_info_unpack(shell, "{s:i s:i}", "ntasks", &job.all_tasks, "size", &job.nodes);
     add_option(shell, "jbind", "options", &job.options);
     /* mpibind's option, unlike ours, says nothing about the jobs inside an allocation. */
     if (takes_mpibind && job.options.size == 0 && !job.runs_brokers) {

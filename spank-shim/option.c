@@ -83,7 +83,7 @@ void option_check(void) {
     records_add(&request, "launcher", "check");
     add_given(&request);
     request_add_variable(&request, &PROCESS_ENVIRONMENT, "JBIND");
-    client_open(&client);
+    client_open(&client, &PROCESS_ENVIRONMENT);
     /* Where this host has no working helper, the nodes still check. */
     if (!client_plan(&client, &request, 0, &reply) && plan_exit_status(&reply) != PLAN_GOES_ON) {
         plan_print(&reply, "", true);

@@ -57,30 +57,72 @@ static void add_cores(spank_t spank, spank_item_t item, const char *key, struct 
     records_add(request, key, cores ? cores : "");
 }
 
+static int number_of(spank_t spank, spank_item_t item) {
+    uint32_t number = 0;
+    return spank_get_item(spank, item, &number) == ESPANK_SUCCESS ? (int)number : -1;
+}
+
 static void build_request(spank_t spank, const struct environment *job, struct records *request) {
     struct idset cpus;
     memset(&cpus, 0xff, sizeof cpus);
     request->broken = !affinity_within_cgroup(&cpus);
     records_add(request, "launcher", "slurm");
-    records_addf(request, "ranks=%u", step.tasks);
+    request_add_ranks(request, (int)step.tasks, number_of(spank, S_JOB_TOTAL_TASK_COUNT),
+                      number_of(spank, S_JOB_NNODES));
+    request_add_count(request, "cpus-per-task", number_of(spank, S_STEP_CPUS_PER_TASK));
     add_cores(spank, S_STEP_ALLOC_CORES, "cores", request);
     add_cores(spank, S_JOB_ALLOC_CORES, "job-cores", request);
     records_append(request, step.before_tasks.bytes, step.before_tasks.size);
     request_add_surroundings(request, &cpus, job);
-    request_add_variable(request, job, "SLURM_MEM_BIND");
+    request_add_slurm_layout(request, job);
     request_add_variable(request, job, "SLURM_THREADS_PER_CORE");
     request_add_variable(request, job, "SLURM_HINT");
+    if (records_find(&step.before_tasks, "cpu-bind")) {
+        request_add_variable(request, job, "JBIND_CPUS");
+    }
+    if (request_slurm_binds_gpus(job)) {
+        records_add(request, "gpus-per-rank", "");
+    }
     option_add_to(request, job);
 }
 
-static void plan_for_all(spank_t spank, const struct environment *job, bool gpus_per_task) {
+/* Whether the CPUs that Slurm gave each task may have to stay. */
+static bool masks_matter(const struct environment *job) {
+    struct records layout = {0};
+    bool given = request_add_slurm_layout(&layout, job);
+    records_free(&layout);
+    return given || step.tasks == 1 || records_find(&step.before_tasks, "cpu-bind");
+}
+
+/* Tells task 0 what only this task knows. Returns whether the step's tasks do so. */
+static bool leave_facts(int task, const struct environment *job) {
+    bool gpus = request_slurm_binds_gpus(job);
+    bool mask = masks_matter(job);
+    struct records facts = {0};
+    struct idset cpus = {0};
+    records_addf(&facts, "task=%d", task);
+    if (gpus) {
+        request_add_gpus(&facts, job);
+    }
+    if (mask) {
+        facts.broken |= !affinity_get(0, &cpus);
+        idset_record(&cpus, "mask", &facts);
+    }
+    if (gpus || mask) {
+        meeting_leave_facts(step.meeting, task, &facts);
+    }
+    records_free(&facts);
+    return gpus || mask;
+}
+
+static void plan_for_all(spank_t spank, const struct environment *job, bool with_facts) {
     struct records request = {0};
     struct records plan = {0};
     struct client client;
     build_request(spank, job, &request);
-    client_open(&client);
-    const char *failure = gpus_per_task && !meeting_collect_facts(step.meeting, &request)
-                              ? "not every task said which GPUs it has"
+    client_open(&client, job);
+    const char *failure = with_facts && !meeting_collect_facts(step.meeting, &request)
+                              ? "not every task said which CPUs and GPUs it has"
                               : client_plan(&client, &request, (int)step.tasks, &plan);
     client_close(&client);
     uint32_t node_id = 0;
@@ -105,17 +147,9 @@ void step_bind_task(spank_t spank) {
     if (!step.meeting || spank_get_item(spank, S_TASK_ID, &task) != ESPANK_SUCCESS) {
         return;
     }
-    const char *tres_bind = job.get(job.owner, "SLURMD_TRES_BIND");
-    bool gpus_per_task = tres_bind && strstr(tres_bind, "gpu");
-    if (gpus_per_task) {
-        struct records facts = {0};
-        records_addf(&facts, "task=%d", task);
-        request_add_gpus(&facts, &job);
-        meeting_leave_facts(step.meeting, task, &facts);
-        records_free(&facts);
-    }
+    bool with_facts = leave_facts(task, &job);
     if (task == 0) {
-        plan_for_all(spank, &job, gpus_per_task);
+        plan_for_all(spank, &job, with_facts);
     }
     struct records plan = meeting_await(step.meeting);
     if (plan.size == 0) {

@@ -8,6 +8,8 @@
 
 #define NODE_CACHE_PARENT "/run/jbind"
 #define NODE_CACHE NODE_CACHE_PARENT "/cache"
+/* Holds users' caches that outlast a job's private /dev/shm. `jbind warm` mounts it. */
+#define LASTING_CACHES "/run/jbind-users"
 
 /* A descriptor, or -1 unless the directory is no link, is the owner's, and only they can write it.
  * All else goes through the descriptor, so nobody can swap the directory afterwards. */

@@ -1,9 +1,9 @@
 #include "client.h"
 
 #include "cache.h"
+#include "cgroup.h"
 #include "deadline.h"
 #include "jvm.h"
-#include "memory_limit.h"
 #include "plan.h"
 #include "stamp.h"
 
@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20, HELPER_BYTES = 96 << 20 };
+enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20, HELPER_BYTES = 80 << 20 };
 
 static const struct records SNAPSHOT_REQUEST = {0};
 
@@ -35,9 +35,9 @@ void client_prefix(char prefix[PATH_MAX]) {
     free(target);
 }
 
-void client_open(struct client *client) {
+void client_open(struct client *client, const struct environment *job) {
     client_prefix(client->prefix);
-    const char *chosen = getenv("JBIND_CACHE_DIR");
+    const char *chosen = job->get(job->owner, "JBIND_CACHE_DIR");
     if (chosen && *chosen) {
         snprintf(client->user_cache_path, PATH_MAX, "%s/jbind-%u", chosen, geteuid());
     } else {
@@ -45,6 +45,7 @@ void client_open(struct client *client) {
     }
     client->node_cache = cache_open(NODE_CACHE, 0);
     client->user_cache = cache_open(client->user_cache_path, geteuid());
+    client->lasting = client->node_cache >= 0 && !(chosen && *chosen);
     client->topology = NULL;
     client->stamp = (struct records){0};
     stamp_add(&client->stamp, client->prefix);
@@ -78,6 +79,23 @@ static void user_key(const struct client *client, const struct records *request,
     if (client->node_cache >= 0) {
         stamp_add_file(key, NODE_CACHE);
     }
+    /* The node's cache does without: its requests have core numbers and CPUs that agree. */
+    if (client->topology && request->size > 0) {
+        uint64_t digest = hash_bytes(0, client->topology, strlen(client->topology));
+        records_append(key, &digest, sizeof digest);
+    }
+}
+
+static int open_lasting_cache(const struct client *client, bool create) {
+    if (!client->lasting) {
+        return -1;
+    }
+    char path[sizeof LASTING_CACHES + 32];
+    snprintf(path, sizeof path, LASTING_CACHES "/jbind-%u", geteuid());
+    if (create) {
+        mkdir(path, 0700);
+    }
+    return cache_open(path, geteuid());
 }
 
 static bool look_up(const struct client *client, const struct records *request,
@@ -89,6 +107,11 @@ static bool look_up(const struct client *client, const struct records *request,
         key.size = 0;
         user_key(client, request, &key);
         found = cache_get(client->user_cache, &key, value);
+    }
+    if (!found) {
+        int lasting = open_lasting_cache(client, false);
+        found = cache_get(lasting, &key, value);
+        close_if_open(lasting);
     }
     records_free(&key);
     return found;
@@ -106,8 +129,12 @@ static void keep(struct client *client, const struct records *request,
     struct records key = {0};
     user_key(client, request, &key);
     create_user_cache(client);
-    cache_put(client->user_cache, &key, value);
-    cache_trim(client->user_cache, USER_CACHE_FILES, USER_CACHE_BYTES);
+    int caches[] = {client->user_cache, open_lasting_cache(client, true)};
+    for (size_t i = 0; i < sizeof caches / sizeof *caches; i++) {
+        cache_put(caches[i], &key, value);
+        cache_trim(caches[i], USER_CACHE_FILES, USER_CACHE_BYTES);
+    }
+    close_if_open(caches[1]);
     records_free(&key);
 }
 
@@ -143,8 +170,8 @@ static const char *ask_helper(struct client *client, const struct records *reque
         return "the helper must not start with another user's rights";
     }
     /* Schedulers fail a step in which anything runs out of memory, so the helper must not try. */
-    if (memory_limit_below(HELPER_BYTES)) {
-        return "the helper needs a memory limit of 96 MB or more";
+    if (cgroup_memory_room() < HELPER_BYTES) {
+        return "the helper needs 80 MB of room under the job's memory limit";
     }
     struct records question = {0};
     client_add_snapshot(client, &question);

@@ -2,6 +2,7 @@
 #ifndef JBIND_CLIENT_H
 #define JBIND_CLIENT_H
 
+#include "environment.h"
 #include "records.h"
 
 #include <limits.h>
@@ -13,13 +14,15 @@ struct client {
     char user_cache_path[PATH_MAX];
     int node_cache;
     int user_cache;
+    /* Whether the user's plans are also kept in LASTING_CACHES. */
+    bool lasting;
     struct records stamp;
-    /* hwloc XML that only a miss sends, or NULL. The request must hold a digest in its place. */
+    /* hwloc XML that only a miss sends, or NULL. The user's keys hold a digest in its place. */
     const char *topology;
 };
 
 /* Finds the installation that this code was loaded from, and opens the caches that exist. */
-void client_open(struct client *client);
+void client_open(struct client *client, const struct environment *job);
 void client_close(struct client *client);
 
 /* Fills `plan` with a checked reply for all of the ranks or for none. Returns NULL, or why the

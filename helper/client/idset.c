@@ -12,6 +12,18 @@ bool idset_has(const struct idset *set, int id) {
     return id < IDSET_IDS && (set->words[id / IDSET_WORD_BITS] >> (id % IDSET_WORD_BITS) & 1);
 }
 
+bool idset_includes(const struct idset *set, const struct idset *part) {
+    unsigned long outside = 0;
+    for (size_t word = 0; word < IDSET_IDS / IDSET_WORD_BITS; word++) {
+        outside |= part->words[word] & ~set->words[word];
+    }
+    return !outside;
+}
+
+int idset_count(const struct idset *set) {
+    return CPU_COUNT_S(sizeof *set, (const cpu_set_t *)set);
+}
+
 /* Returns IDSET_IDS for anything but a number below that. */
 static int read_id(const char **text) {
     int id = **text >= '0' && **text <= '9' ? 0 : IDSET_IDS;

@@ -14,6 +14,8 @@ struct idset {
 
 void idset_add(struct idset *set, int id);
 bool idset_has(const struct idset *set, int id);
+bool idset_includes(const struct idset *set, const struct idset *part);
+int idset_count(const struct idset *set);
 
 /* False unless `list` is an ascending list with a member. With no `set`, it is only checked. */
 bool idset_parse(const char *list, struct idset *set);

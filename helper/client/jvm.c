@@ -89,12 +89,34 @@ void jvm_exec(const char *prefix, char *const *arguments) {
     records_free(&words);
 }
 
+/* If memory runs out, let it be the helper that dies. */
+static bool make_first_victim(const char *score_file) {
+    int fd = open(score_file, O_WRONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return false;
+    }
+    bool written = write(fd, "1000", 4) == 4;
+    close(fd);
+    return written;
+}
+
+/* A task that has dropped root cannot write its own score, nor can its child before the exec.
+ * Making it dumpable would allow that, and also show the scheduler's memory to the user. */
+static void make_first_victim_after_exec(pid_t child, int from_child) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/oom_score_adj", child);
+    struct pollfd answered = {.fd = from_child, .events = POLLIN};
+    for (int tries = 1000; tries > 0 && !make_first_victim(path); tries--) {
+        if (poll(&answered, 1, 1) > 0) {
+            return;
+        }
+    }
+}
+
 /* The caller may have threads, so this keeps to calls that are safe between fork and exec. */
 static void exec_helper(char **argv, struct channels channels, long open_max) {
     setpgid(0, 0);
-    /* If memory runs out, let it be the helper that dies. */
-    int oom = open("/proc/self/oom_score_adj", O_WRONLY);
-    (void)!write(oom, "1000", 4);
+    make_first_victim("/proc/self/oom_score_adj");
     int request = fcntl(channels.request, F_DUPFD, 3);
     int reply = fcntl(channels.reply, F_DUPFD, 3);
     if (dup2(request, 0) < 0 || dup2(reply, 1) < 0 || dup2(open("/dev/null", O_WRONLY), 2) < 0 ||
@@ -182,6 +204,7 @@ const char *jvm_ask_helper(const char *prefix, long long deadline, const struct 
     if (child < 0) {
         return "the helper could not be started";
     }
+    make_first_victim_after_exec(child, from_child);
     bool ended = read_until(deadline, from_child, reply);
     close(from_child);
     /* A process that hangs on a file system outlives SIGKILL, so even this wait has an end. */

@@ -1,5 +1,7 @@
 #include "request.h"
 
+#include "cgroup.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +14,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* `jbind warm` foresees requests, so jbind.shim.WholeNodeRequests must keep to the order here. */
-static const char *const GPU_VARIABLES[] = {
+/* `jbind warm` foresees requests, so jbind.shim.UsualRequests must keep to the order here. */
+const char *const GPU_VARIABLES[] = {
     "SLURM_STEP_GPUS",      "SLURM_JOB_GPUS",           "CUDA_VISIBLE_DEVICES",
     "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",      "GPU_DEVICE_ORDINAL",
     "ZE_AFFINITY_MASK",     "ZE_FLAT_DEVICE_HIERARCHY", NULL};
@@ -25,6 +27,21 @@ static const char *const OTHER_VARIABLES[] = {
     "NCCL_IB_HCA",     "JBIND_MARKER_DIR",   "LIKWID_FILEPATH",      NULL};
 
 enum { FILE_MOST_BYTES = 32 << 20 };
+
+void request_add_count(struct records *request, const char *key, long count) {
+    if (count > 1) {
+        records_addf(request, "%s=%ld", key, count);
+    }
+}
+
+void request_add_ranks(struct records *request, int here, int all, int nodes) {
+    records_addf(request, "ranks=%d", here);
+    if (here == 1 && all != 1 && (all != nodes || all < 0)) {
+        /* The ranks on each other node. Only a node with one rank is planned by them. */
+        bool known = all > 1 && nodes > 1;
+        records_addf(request, "elsewhere=%d", known ? 1 + (all - 2) / (nodes - 1) : 1);
+    }
+}
 
 void request_add_variable(struct records *request, const struct environment *environment,
                           const char *name) {
@@ -109,6 +126,10 @@ void request_add_cpu_surroundings(struct records *request, const struct idset *c
     if (syscall(SYS_get_mempolicy, NULL, &mems, IDSET_IDS, NULL, MPOL_F_MEMS_ALLOWED) == 0) {
         idset_record(&mems, "mems", request);
     }
+    long long quota = cgroup_cpu_quota();
+    if (quota < idset_count(cpus)) {
+        records_addf(request, "quota=%lld", quota);
+    }
     add_variables(request, environment, OTHER_VARIABLES);
     const char *topofile = environment->get(environment->owner, "JBIND_TOPOFILE");
     if (topofile && *topofile) {
@@ -137,7 +158,51 @@ void request_add_mpibind(struct records *request, const struct environment *envi
     }
 }
 
+bool request_add_slurm_layout(struct records *request, const struct environment *environment) {
+    if (records_find(request, "elsewhere")) {
+        request_add_variable(request, environment, "SLURM_JOB_CPUS_PER_NODE");
+    }
+    size_t before = request->size;
+    request_add_variable(request, environment, "SLURM_MEM_BIND");
+    /* srun sets the first level by itself, and it only deals tasks to nodes. */
+    const char *order = environment->get(environment->owner, "SLURM_DISTRIBUTION");
+    if (order && strchr(order, ':')) {
+        request_add_variable(request, environment, "SLURM_DISTRIBUTION");
+    }
+    return request->size > before;
+}
+
+bool request_slurm_binds_gpus(const struct environment *environment) {
+    const char *bound = environment->get(environment->owner, "SLURMD_TRES_BIND");
+    return bound && (strstr(bound, "gpu") || strstr(bound, "shard"));
+}
+
+static bool is_one_of(const char *word, size_t length, const char *const *words) {
+    while (*words && (strlen(*words) != length || strncasecmp(word, *words, length) != 0)) {
+        words++;
+    }
+    return *words;
+}
+
 bool request_is_off(const char *options, const struct environment *environment) {
-    const char *strongest = options ? options : environment->get(environment->owner, "JBIND");
-    return strongest && strcasecmp(strongest, "off") == 0;
+    static const char *const OFF[] = {"off", "0", "false", "no", NULL};
+    static const char *const SILENT[] = {"",          "v",         "verbose", "verbose:0",
+                                         "verbose:1", "verbose:2", NULL};
+    static const char SPACE[] = " \t\r\n";
+    bool off = false;
+    const char *item = options ? options : environment->get(environment->owner, "JBIND");
+    for (; item; item = *item == ',' ? item + 1 : NULL) {
+        item += strspn(item, SPACE);
+        size_t length = strcspn(item, ", \t\r\n");
+        bool says_off = is_one_of(item, length, OFF);
+        if (!says_off && !is_one_of(item, length, SILENT)) {
+            return false;
+        }
+        off |= says_off;
+        item += length + strspn(item + length, SPACE);
+        if (*item && *item != ',') {
+            return false;
+        }
+    }
+    return off;
 }

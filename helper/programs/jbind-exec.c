@@ -4,6 +4,7 @@
 #include "deadline.h"
 #include "launcher.h"
 #include "plan.h"
+#include "rank_cpus.h"
 #include "request.h"
 
 #include <stdio.h>
@@ -23,47 +24,51 @@ static bool already_bound(const struct launcher *launcher) {
            affinity_get(0, &own) && memcmp(&given, &own, sizeof own) == 0;
 }
 
-/* torchrun sets one thread where the user chose nothing. */
-static void forget_torchruns_threads(const struct launcher *launcher) {
-    const char *threads = getenv("OMP_NUM_THREADS");
-    if (strcmp(launcher->kind, "torchrun") == 0 && threads && strcmp(threads, "1") == 0 &&
-        !launcher_shares(launcher, "OMP_NUM_THREADS")) {
-        unsetenv("OMP_NUM_THREADS");
+static void add_slurms_variables(struct records *request) {
+    const char *count = getenv("SLURM_CPUS_PER_TASK");
+    if (count && idset_parse(count, NULL)) {
+        request_add_count(request, "cpus-per-task", strtol(count, NULL, 10));
     }
+    request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPUS_ON_NODE");
+    request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPU_BIND_TYPE");
+    request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPU_BIND_LIST");
+    request_add_slurm_layout(request, &PROCESS_ENVIRONMENT);
 }
 
 /* Every rank must build the same request, so that one helper serves them all. */
-static bool build_request(const struct launcher *launcher, struct records *request) {
+static bool build_request(struct launcher *launcher, struct records *request) {
     bool srun = strcmp(launcher->kind, "srun") == 0;
+    struct environment users = launcher_users_variables(launcher);
     struct idset cpus;
-    memset(&cpus, 0xff, sizeof cpus);
-    if ((!srun && !affinity_get(launcher->pid, &cpus)) || !affinity_within_cgroup(&cpus)) {
+    enum rank_cpus found = rank_cpus_find(launcher, &cpus);
+    if (found == CPUS_UNREADABLE) {
         return false;
     }
     records_add(request, "launcher", launcher->kind);
-    records_addf(request, "ranks=%d", launcher->ranks);
-    const char *tres_bind = srun ? getenv("SLURMD_TRES_BIND") : NULL;
-    if (tres_bind && strstr(tres_bind, "gpu")) {
+    request_add_ranks(request, launcher->ranks, launcher->all_ranks, launcher->nodes);
+    if (found == CPUS_CHOSEN) {
+        records_add(request, "chosen-cpus", "");
+    }
+    if (launcher->gpus_in_order) {
+        records_add(request, "gpus-in-order", "");
+    }
+    if (srun && request_slurm_binds_gpus(&users)) {
         records_add(request, "gpus-per-rank", "");
-        request_add_cpu_surroundings(request, &cpus, &PROCESS_ENVIRONMENT);
+        request_add_cpu_surroundings(request, &cpus, &users);
     } else {
-        request_add_surroundings(request, &cpus, &PROCESS_ENVIRONMENT);
+        request_add_surroundings(request, &cpus, &users);
     }
     if (srun) {
-        request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPUS_ON_NODE");
-        request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPU_BIND_TYPE");
-        request_add_variable(request, &PROCESS_ENVIRONMENT, "SLURM_CPU_BIND_LIST");
+        add_slurms_variables(request);
     }
     return true;
 }
 
-static void bind_rank(const struct launcher *launcher) {
+static void bind_rank(struct launcher *launcher) {
     struct records request = {0};
     struct records plan = {0};
     struct client client;
-    forget_torchruns_threads(launcher);
-    unsetenv("JBIND_ACTIVE");
-    client_open(&client);
+    client_open(&client, &PROCESS_ENVIRONMENT);
     const char *failure = build_request(launcher, &request)
                               ? client_plan(&client, &request, launcher->ranks, &plan)
                               : "the launcher's CPUs cannot be read";
@@ -85,7 +90,9 @@ static void bind_rank(const struct launcher *launcher) {
         }
         _exit(plan_exit_status(&plan));
     }
-    if (!failure) {
+    if (failure) {
+        unsetenv("JBIND_ACTIVE");
+    } else {
         plan_apply(&plan, launcher->rank, &PROCESS_ENVIRONMENT);
     }
     records_free(&plan);
@@ -99,11 +106,10 @@ int main(int argc, char **argv) {
         return asked ? 0 : 2;
     }
     if (!request_is_off(NULL, &PROCESS_ENVIRONMENT)) {
-        struct launcher launcher;
-        const char *senseless = launcher_find(&launcher);
-        if (senseless) {
-            fprintf(stderr, "jbind: warning: not binding: %s does not fit the ranks on this node\n",
-                    senseless);
+        struct launcher launcher = launcher_find();
+        if (launcher.problem) {
+            fprintf(stderr, "jbind: warning: not binding: %s %s\n", launcher.variable,
+                    launcher.problem);
         } else if (!already_bound(&launcher)) {
             bind_rank(&launcher);
         }

@@ -31,7 +31,7 @@ static int ask(char **arguments, struct records *reply) {
     struct client client;
     struct records request = {0};
     struct idset cpus = {0};
-    client_open(&client);
+    client_open(&client, &PROCESS_ENVIRONMENT);
     affinity_get(0, &cpus);
     if (!warming) {
         client_add_snapshot(&client, &request);

@@ -8,12 +8,33 @@
 #include <unistd.h>
 
 struct convention {
-    const char *kind;
-    const char *local_rank;
-    const char *size;
-    const char *global_rank;
-    int (*local_size)(const char *size);
+    const char *name, *kind, *role, *binding;
+    const char *local_rank, *local_size;
+    const char *rank, *size, *nodes;
+    const char *mark, *id;
 };
+
+static const struct convention CONVENTIONS[] = {
+#include "../src/main/resources/jbind/launchers.inc"
+};
+
+static const struct convention *const SLURM =
+    &CONVENTIONS[sizeof CONVENTIONS / sizeof *CONVENTIONS - 1];
+
+/* Each shows that some launcher started this process as one of several. */
+static const char *const SIGNS[] = {"PMIX_RANK",
+                                    "PMI_RANK",
+                                    "PMI_ID",
+                                    "OMPI_COMM_WORLD_RANK",
+                                    "MV2_COMM_WORLD_RANK",
+                                    "PALS_RANKID",
+                                    "ALPS_APP_PE",
+                                    "JSM_NAMESPACE_RANK",
+                                    "MP_CHILD",
+                                    "LOCAL_RANK",
+                                    NULL};
+
+static const char WORKERS_GPU[] = "CUDA_VISIBLE_DEVICES";
 
 /* -1 unless the text starts with a number. */
 static int number(const char *text) {
@@ -53,21 +74,15 @@ static int flux_local_size(const char *job_size) {
     return size;
 }
 
-/* Launchers run inside one another and pass the outer one's variables on: innermost first. */
-static const struct convention CONVENTIONS[] = {
-    {"torchrun", "LOCAL_RANK", "LOCAL_WORLD_SIZE", "RANK", number},
-    {"exec", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE", "OMPI_COMM_WORLD_RANK",
-     number},
-    {"exec", "MPI_LOCALRANKID", "MPI_LOCALNRANKS", "PMI_RANK", number},
-    {"exec", "FLUX_TASK_LOCAL_ID", "FLUX_JOB_SIZE", "FLUX_TASK_RANK", flux_local_size},
-    {"srun", "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE", "SLURM_PROCID", slurm_local_size}};
-
-enum { COUNT = sizeof CONVENTIONS / sizeof *CONVENTIONS };
-
-static const struct convention *const SLURM = &CONVENTIONS[COUNT - 1];
+static int local_size(const struct convention *convention) {
+    const char *text = getenv(convention->local_size);
+    return convention == SLURM                     ? slurm_local_size(text)
+           : strcmp(convention->name, "flux") == 0 ? flux_local_size(text)
+                                                   : number(text);
+}
 
 static bool in_use(const struct convention *convention) {
-    return getenv(convention->local_rank) && getenv(convention->size);
+    return getenv(convention->local_rank) && getenv(convention->local_size);
 }
 
 bool launcher_shares(const struct launcher *launcher, const char *name) {
@@ -76,34 +91,117 @@ bool launcher_shares(const struct launcher *launcher, const char *name) {
     return theirs && ours && strcmp(theirs, ours) == 0;
 }
 
-/* Wrapper scripts in between were started with this rank's number; the launcher was not. */
-static void find_process(struct launcher *launcher, const struct convention *convention) {
+/* A sign that this process has, and that the launcher was not started with. */
+static const char *new_sign(const struct launcher *launcher) {
+    const char *const *sign = SIGNS;
+    while (*sign && (!getenv(*sign) || launcher_shares(launcher, *sign))) {
+        sign++;
+    }
+    return *sign;
+}
+
+/* Wrapper scripts in between were started with this rank's number; the launcher was not. Returns a
+ * sign that one of those in between is itself a launcher, or NULL. */
+static const char *find_process(struct launcher *launcher, const struct convention *convention) {
+    const char *sign = NULL;
     for (launcher->pid = getppid();; launcher->pid = process_parent(launcher->pid)) {
         records_free(&launcher->variables);
         process_variables(launcher->pid, &launcher->variables);
         if (!launcher_shares(launcher, convention->local_rank)) {
-            return;
+            return sign;
         }
+        sign = sign ? sign : new_sign(launcher);
     }
 }
 
-const char *launcher_find(struct launcher *launcher) {
-    *launcher = (struct launcher){.kind = "exec", .ranks = 1, .on_first_node = true};
+/* The place of an item in a list with commas, or -1. Without a list, the item is its own place. */
+static int place_in(const char *list, const char *item) {
+    if (!list) {
+        return number(item);
+    }
+    for (int place = 0;; place++) {
+        list += strspn(list, " ");
+        if (strcspn(list, ", ") == strlen(item) && strncmp(list, item, strlen(item)) == 0) {
+            return place;
+        }
+        if (!(list = strchr(list, ','))) {
+            return -1;
+        }
+        list++;
+    }
+}
+
+/* With --virtual-local-rank, every worker has LOCAL_RANK=0 and one GPU of torchrun's list. */
+static void undo_virtual_rank(struct launcher *launcher, int global_rank) {
+    const char *gpu = getenv(WORKERS_GPU);
+    int place = gpu && !strchr(gpu, ',') && !launcher_shares(launcher, WORKERS_GPU)
+                    ? place_in(records_find(&launcher->variables, WORKERS_GPU), gpu)
+                    : -1;
+    bool even_nodes = launcher->nodes > 0
+                          ? launcher->all_ranks == (long)launcher->nodes * launcher->ranks
+                          : launcher->all_ranks % launcher->ranks == 0;
+    launcher->rank = even_nodes && global_rank >= 0 ? global_rank % launcher->ranks
+                     : place < 0                    ? 0
+                                                    : place;
+    launcher->gpus_in_order = place == launcher->rank;
+}
+
+static void read_ranks(struct launcher *launcher, const struct convention *convention) {
+    int global_rank = number(getenv(convention->rank));
+    launcher->name = convention->name;
+    launcher->kind = convention->kind;
+    launcher->binding_can_be_undone = strcmp(convention->binding, "undo") == 0;
+    launcher->rank = number(getenv(convention->local_rank));
+    launcher->ranks = local_size(convention);
+    launcher->all_ranks = global_rank < 0 ? launcher->ranks : number(getenv(convention->size));
+    launcher->nodes = number(getenv(convention->nodes));
+    launcher->on_first_node = global_rank <= 0;
+    if (strcmp(convention->name, "torchrun") == 0 && launcher->rank == 0 && launcher->ranks > 1) {
+        undo_virtual_rank(launcher, global_rank);
+    }
+}
+
+struct launcher launcher_find(void) {
+    struct launcher launcher = {
+        .name = "", .kind = "exec", .ranks = 1, .all_ranks = 1, .on_first_node = true};
     const struct convention *convention = CONVENTIONS;
     while (convention <= SLURM && !in_use(convention)) {
         convention++;
     }
-    if (convention > SLURM) {
-        return NULL;
+    const char *sign =
+        convention > SLURM ? new_sign(&launcher) : find_process(&launcher, convention);
+    if (convention <= SLURM) {
+        /* The mask of slurmstepd can be wider than the step, whoever else's variables are about. */
+        if (in_use(SLURM) && process_is_named(launcher.pid, "slurmstepd")) {
+            convention = SLURM;
+        }
+        read_ranks(&launcher, convention);
+        if (launcher.rank < 0 || launcher.rank >= launcher.ranks) {
+            launcher.variable = convention->local_rank;
+            launcher.problem = "does not fit the ranks on this node";
+        }
     }
-    find_process(launcher, convention);
-    /* The mask of slurmstepd can be wider than the step, whoever else's variables are about. */
-    if (in_use(SLURM) && process_is_named(launcher->pid, "slurmstepd")) {
-        convention = SLURM;
+    /* Among several ranks, a sign is more likely one that the user's wrapper exported. */
+    if (sign && launcher.ranks == 1 && !launcher.problem) {
+        launcher.variable = sign;
+        launcher.problem =
+            "shows a launcher that jbind does not know, and so not how many ranks share this node";
     }
-    launcher->kind = convention->kind;
-    launcher->rank = number(getenv(convention->local_rank));
-    launcher->ranks = convention->local_size(getenv(convention->size));
-    launcher->on_first_node = number(getenv(convention->global_rank)) <= 0;
-    return launcher->rank >= 0 && launcher->rank < launcher->ranks ? NULL : convention->local_rank;
+    return launcher;
+}
+
+static const char *users_variable(void *owner, const char *name) {
+    const struct launcher *launcher = owner;
+    const char *value = getenv(name);
+    if (launcher->gpus_in_order && strcmp(name, WORKERS_GPU) == 0) {
+        return records_find(&launcher->variables, name);
+    }
+    /* torchrun sets one thread where the user chose nothing. */
+    bool torchruns = value && strcmp(name, "OMP_NUM_THREADS") == 0 && strcmp(value, "1") == 0 &&
+                     strcmp(launcher->name, "torchrun") == 0 && !launcher_shares(launcher, name);
+    return torchruns ? NULL : value;
+}
+
+struct environment launcher_users_variables(struct launcher *launcher) {
+    return (struct environment){.get = users_variable, .owner = launcher};
 }

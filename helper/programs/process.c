@@ -42,3 +42,7 @@ bool process_is_named(pid_t pid, const char *name) {
 void process_variables(pid_t pid, struct records *variables) {
     read_file(pid, "environ", variables);
 }
+
+void process_arguments(pid_t pid, struct records *arguments) {
+    read_file(pid, "cmdline", arguments);
+}

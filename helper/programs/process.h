@@ -14,4 +14,6 @@ bool process_is_named(pid_t pid, const char *name);
 /* Those that it was started with; none if it is another user's. */
 void process_variables(pid_t pid, struct records *variables);
 
+void process_arguments(pid_t pid, struct records *arguments);
+
 #endif

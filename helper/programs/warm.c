@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,6 +31,17 @@ static bool store_entries(const struct client *client, const struct records *rep
     return stored;
 }
 
+/* Users can write here, so it is a file system of its own, and they cannot fill /run. The new
+ * cache outdates all that it held. Where nothing can be mounted, /dev/shm alone serves. */
+static void renew_lasting_caches(void) {
+    mkdir(LASTING_CACHES, 0755);
+    umount2(LASTING_CACHES, MNT_DETACH | UMOUNT_NOFOLLOW);
+    if (mount("jbind", LASTING_CACHES, "tmpfs", MS_NOSUID | MS_NODEV | MS_NOEXEC,
+              "size=128m,nr_inodes=64k,mode=1777") != 0) {
+        rmdir(LASTING_CACHES);
+    }
+}
+
 int warm_store(const struct client *client, const struct records *reply) {
     umask(022);
     mkdir(NODE_CACHE_PARENT, 0755);
@@ -40,6 +52,7 @@ int warm_store(const struct client *client, const struct records *reply) {
         return 1;
     }
     cache_trim(cache, 0, 0);
+    renew_lasting_caches();
     bool stored = store_entries(client, reply, cache);
     if (!stored) {
         fprintf(stderr, "jbind: cannot fill " NODE_CACHE ": %s\n", strerror(errno));

@@ -34,7 +34,8 @@ def bind(rank: Rank | None, memory_policy: str) -> None:
         os.environ["LIKWID_FILEPATH"] += f".{os.getpid()}"
     for name in rank.unset:
         os.environ.pop(name, None)
-    _runtimes.set_threads(rank.threads)
+    if "OMP_NUM_THREADS" in rank.env:  # With threads:off it is not.
+        _runtimes.set_threads(rank.threads)
 
 
 def _set_memory_policy(policy: str, mems: tuple[int, ...]) -> None:

@@ -79,7 +79,7 @@ def current() -> Rank | None:
         rank=int(variables["JBIND_RANK"]),
         size=int(variables["JBIND_SIZE"]),
         cpus=cpus,
-        threads=thread_count("OMP_NUM_THREADS") or len(cpus),
+        threads=thread_count("OMP_NUM_THREADS") or thread_count("JBIND_THREADS") or len(cpus),
         gpus=_numbers(variables.get("JBIND_GPUS", "")),
         nics=tuple(filter(None, variables.get("JBIND_NICS", "").split(","))),
         mems=_numbers(variables.get("JBIND_MEMS", "")),

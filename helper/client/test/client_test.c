@@ -135,7 +135,7 @@ static void many_launches_leak_nothing_and_keep_the_cache_bounded(const char *pr
         struct idset cpus = {0};
         idset_add(&cpus, launch);
         request_add_surroundings(&request, &cpus, &PROCESS_ENVIRONMENT);
-        client_open(&client);
+        client_open(&client, &PROCESS_ENVIRONMENT);
         snprintf(client.prefix, sizeof client.prefix, "%s", prefix);
         plans += !client_plan(&client, &request, 1, &plan) && equal(plan.bytes, "rank=0");
         client_close(&client);

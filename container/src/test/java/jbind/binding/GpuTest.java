@@ -32,23 +32,23 @@ class GpuTest {
     @Test
     void eachRankGetsTheGpuOfItsDomain() {
       Probes.run(GUEST, "srun -n4 -c4 --gres=gpu:4 --jbind=verbose:2 probe")
-          .expect("cpus", "0,2", "4,6", "8,10", "12,14")
+          .expect("cpus", "0-3", "4-7", "8-11", "12-15")
           .expect("CUDA_VISIBLE_DEVICES", "3", "2", "1", "0")
           .expect("JBIND_GPUS", "3", "2", "1", "0")
           .expectAll("CUDA_DEVICE_ORDER", "PCI_BUS_ID")
-          .expectMessages("^jbind: task 0 nths 2 gpus 3 cpus 0,2\\b");
+          .expectMessages("^jbind: task 0 nths 4 gpus 3 cpus 0-3\\b");
     }
 
     @Test
     void severalGpusAreListedOneByOne() {
-      Probes.run(GUEST, "srun -n1 -c16 --gres=gpu:4 probe")
+      Probes.run(GUEST, "srun -n1 -c16 --gres=gpu:4 --jbind probe")
           .expect("CUDA_VISIBLE_DEVICES", "0,1,2,3");
     }
 
     @Test
     void gpuOffLeavesSlurmsVariable() {
       Probes.run(GUEST, "srun -n4 -c4 --gres=gpu:4 --jbind=gpu:off probe")
-          .expect("cpus", "0,2", "4,6", "8,10", "12,14")
+          .expect("cpus", "0-3", "4-7", "8-11", "12-15")
           .expectAll("CUDA_VISIBLE_DEVICES", "0,1,2,3")
           .expectAll("CUDA_DEVICE_ORDER", UNSET);
     }
@@ -64,14 +64,14 @@ class GpuTest {
     void cpusFollowGpusPerTask() {
       Probes.run(GUEST, "srun -n4 -c4 --gpus-per-task=1 probe")
           .expect("CUDA_VISIBLE_DEVICES", "0", "1", "2", "3")
-          .expect("cpus", "12,14", "8,10", "4,6", "0,2");
+          .expect("cpus", "12-15", "8-11", "4-7", "0-3");
     }
 
     @Test
     void cpusFollowGpuBind() {
       Probes.run(GUEST, "srun -n4 -c4 --gres=gpu:4 --gpu-bind=map_gpu:1,3,0,2 probe")
           .expect("CUDA_VISIBLE_DEVICES", "1", "3", "0", "2")
-          .expect("cpus", "8,10", "0,2", "12,14", "4,6");
+          .expect("cpus", "8-11", "0-3", "12-15", "4-7");
     }
 
     @Test
@@ -98,7 +98,7 @@ class GpuTest {
               lstopo-no-graphics --of xml | sed 's/\\[10de:20b0/[1002:740c/; s/0000:21:/0000:a1:/' >amd.xml
               JBIND_TOPOFILE=$PWD/amd.xml srun -n4 -c4 --gres=gpu:4 probe
               """)
-          .expect("cpus", "0,2", "4,6", "8,10", "12,14")
+          .expect("cpus", "0-3", "4-7", "8-11", "12-15")
           .expect("ROCR_VISIBLE_DEVICES", "2", "1", "0", "3")
           .expectAll("CUDA_VISIBLE_DEVICES", UNSET);
     }
@@ -125,7 +125,7 @@ class GpuTest {
     void cpusFollowTheOneGpuThatATaskCanOpen() {
       Probes.run(GUEST, "srun -n4 -c4 --gpus-per-task=1 probe")
           .expect("devices", "0", "1", "2", "3")
-          .expect("cpus", "12,14", "8,10", "4,6", "0,2")
+          .expect("cpus", "12-15", "8-11", "4-7", "0-3")
           .expect("JBIND_GPUS", "0", "1", "2", "3")
           .expectAll("CUDA_VISIBLE_DEVICES", "0");
     }

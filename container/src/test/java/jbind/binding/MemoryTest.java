@@ -30,7 +30,7 @@ class MemoryTest {
   @Test
   void interleaveCoversTheDomainsThatARankSpans() {
     Probes.run(GUEST, "srun -n2 -c8 --jbind=mem:interleave probe")
-        .expect("cpus", "0,2,4,6", "8,10,12,14")
+        .expect("cpus", "0-7", "8-15")
         .expect("JBIND_MEMS", "0-1", "2-3")
         .expect("policy", "interleave:0-1", "interleave:2-3");
   }

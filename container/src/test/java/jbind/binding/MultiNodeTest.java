@@ -36,6 +36,7 @@ class MultiNodeTest {
             .expect("JBIND_RANK", "0", "1", "0")
             .expect("JBIND_SIZE", "2", "2", "1")
             .expectBound();
+    step.expectAll("OMP_NUM_THREADS", step.values("JBIND_THREADS").get(0));
     assertNotEquals(step.values("cpus").get(0), step.values("cpus").get(1));
   }
 

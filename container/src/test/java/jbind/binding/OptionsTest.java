@@ -31,24 +31,24 @@ class OptionsTest {
               """
               sbatch -Q --wait -o job.out <<'END'
               #!/bin/sh
-              #SBATCH -n4 -c4 --jbind=smt:2
+              #SBATCH -n4 -c4 --jbind=smt:1
               srun -c4 probe inherits
-              srun -c4 --jbind=smt:1 probe overrides
+              srun -c4 --jbind=smt:2 probe overrides
               srun -c4 --jbind=off probe off
               END
               cat job.out
               """);
       job.labelled("inherits")
-          .expect("cpus", "0-3", "4-7", "8-11", "12-15")
+          .expect("cpus", "0,2", "4,6", "8,10", "12,14")
           .expectAll("JBIND_ACTIVE", "1");
-      job.labelled("overrides").expect("cpus", "0,2", "4,6", "8,10", "12,14");
+      job.labelled("overrides").expect("cpus", "0-3", "4-7", "8-11", "12-15");
       job.labelled("off").expectAll("JBIND_ACTIVE", UNSET);
     }
 
     @Test
     void stepsInheritFromSallocInAnyCaseAndSpacing() {
-      Probes.run(GUEST, "salloc -n4 -c4 --jbind=' SMT : 2 ' srun -c4 probe")
-          .expectAll("OMP_NUM_THREADS", "4");
+      Probes.run(GUEST, "salloc -n4 -c4 --jbind=' SMT : 1 ' srun -c4 probe")
+          .expectAll("OMP_NUM_THREADS", "2");
     }
 
     @Test
@@ -59,11 +59,11 @@ class OptionsTest {
               """
               JBIND=off srun -n4 -c4 probe off
               JBIND=off srun -n4 -c4 --jbind=on probe on
-              JBIND=smt:2,threads:3 srun -n4 -c4 --jbind=threads:4 probe both
+              JBIND=smt:2,threads:2 srun -n4 -c4 --jbind=threads:3 probe both
               """);
       steps.labelled("off").expectAll("JBIND_CPUS", UNSET).expectAll("OMP_NUM_THREADS", UNSET);
       steps.labelled("on").expectAll("JBIND_ACTIVE", "1");
-      steps.labelled("both").expectAll("OMP_NUM_THREADS", "4");
+      steps.labelled("both").expectAll("OMP_NUM_THREADS", "3");
       steps.expectNoMessages();
     }
 
@@ -90,7 +90,7 @@ class OptionsTest {
               """);
       steps.labelled("silent").expectAll("JBIND_CPUS", UNSET);
       for (String asked : List.of("flag", "variable", "inherited")) {
-        steps.labelled(asked).expect("cpus", "0,2", "4,6", "8,10", "12,14");
+        steps.labelled(asked).expect("cpus", "0-3", "4-7", "8-11", "12-15");
       }
     }
   }

@@ -27,7 +27,7 @@ class PlanCacheTest {
     // Covered, not removed, so that the installation looks unchanged.
     GUEST.root("mount --bind /bin/false /opt/jbind/lib/jbind/java").ok();
     try {
-      Probes.run(GUEST, step).expect("cpus", "0,2", "4,6", "8,10", "12,14").expectNoMessages();
+      Probes.run(GUEST, step).expect("cpus", "0-3", "4-7", "8-11", "12-15").expectNoMessages();
       Probes miss =
           Probes.run(GUEST, "srun -n4 -c4 --jbind=threads:7 probe")
               .expectAll("JBIND_ACTIVE", UNSET);

@@ -37,7 +37,7 @@ class SharedNodeTest {
             """
             cd "$(mktemp -d)"
             echo 'probe $1; touch $1; until [ -e a ] && [ -e b ]; do sleep 0.2; done' >meet
-            salloc -n16 bash -c 'for step in a b; do srun --exact -n2 -c4 sh meet $step & done; wait'
+            salloc -n16 bash -c 'for step in a b; do srun --jbind=smt:1 --exact -n2 -c4 sh meet $step & done; wait'
             """);
     steps.expectAll("JBIND_ACTIVE", "1").expect("OMP_NUM_THREADS", "2", "2", "2", "2");
     assertEquals(
@@ -57,7 +57,7 @@ class SharedNodeTest {
             GUEST,
             """
             srun --exclusive -n1 -c4 --distribution=block:block --jbind=off probe slurm
-            srun --exclusive -n1 -c4 --distribution=block:block probe jbind
+            srun --exclusive -n1 -c4 --distribution=block:block --jbind probe jbind
             """);
     steps.labelled("slurm").expect("cpus", "0-3");
     steps.labelled("jbind").expect("cpus", "0,2");

@@ -21,13 +21,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 class GuestTest {
   /** One job, as each scheduler spells it. Slurm counts CPUs, and Flux cores. */
   enum Case {
-    A_RANK_FOR_EACH_GPU("-n4 -c4 --gres=gpu:4", "-n4 -c2 -g1", "on", "0,2 4,6 8,10 12,14"),
+    A_RANK_FOR_EACH_GPU("-n4 -c4 --gres=gpu:4", "-n4 -c2 -g1", "smt:1", "0,2 4,6 8,10 12,14"),
     TWO_DOMAINS_EACH("-n2 -c8", "-n2 -c4", "smt:2,mem:bind,omp:pin", "0-7 8-15"),
-    PART_OF_THE_NODE("-n3 -c4 -m block:block", "-n3 -c2", "reserve:1/numa", "2 6 10"),
+    PART_OF_THE_NODE("-n3 -c4 -m block:block", "-n3 -c2", "smt:1,reserve:1/numa", "2 6 10"),
     GPUS_FIXED_PER_TASK(
         "-n4 -c4 --gpus-per-task=1",
         "-n4 -c2 -g1 -o gpu-affinity=per-task",
-        "on",
+        "smt:1",
         "12,14 8,10 4,6 0,2");
 
     final String srun;
@@ -89,9 +89,10 @@ class GuestTest {
     }
     guest.user("mkdir /tmp/flux").ok();
     guest.write("/tmp/flux/flux.toml", "644", CONFIGURATION);
+    guest.write("/tmp/flux/nvidia-only", "755", "#!/bin/sh\necho unset ROCR_VISIBLE_DEVICES\n");
     flux(
         """
-        srun -n1 -c16 --gres=gpu:4 flux start -c flux.toml \\
+        srun -n1 -c16 --gres=gpu:4 --task-prolog=$PWD/nvidia-only flux start -c flux.toml \\
           sh -c 'probe >broker; echo $FLUX_URI >draft; mv draft uri; sleep inf' >log 2>&1 &
         until [[ -e uri || ! -e /proc/$! ]]; do sleep 1; done
         cat log uri
@@ -140,6 +141,32 @@ class GuestTest {
         flux.values("CUDA_VISIBLE_DEVICES"));
   }
 
+  @Test
+  void whatTheUserToldFluxHolds() {
+    Probes jobs =
+        flux(
+            """
+            flux run -n4 -c2 -g1 --env='CUDA_VISIBLE_DEVICES={{task.localid}}' probe template
+            flux run -n2 -c4 -o 'cpu-affinity=map:12;0' -o jbind=mem:bind probe map
+            """);
+    jobs.labelled("template")
+        .expect("CUDA_VISIBLE_DEVICES", "0", "1", "2", "3")
+        .expect("cpus", "12,14", "8,10", "4,6", "0,2");
+    jobs.labelled("map").expect("cpus", "12", "0").expect("policy", "bind:3", "bind:0");
+  }
+
+  @Test
+  void afterWarmTheUsualJobsNeedNoHelper() {
+    Guest.shared().root("jbind warm; mv /opt/jbind/lib/jbind/java{,.away}").ok();
+    try {
+      flux("flux run -N1 -n4 -x probe; flux run -n2 probe; flux run probe")
+          .expectBound()
+          .expectNoMessages();
+    } finally {
+      Guest.shared().root("mv /opt/jbind/lib/jbind/java{.away,}; rm -r /run/jbind/cache").ok();
+    }
+  }
+
   /**
    * Another job holds core 0 and GPUs 0 and 1. The outer instance has cores 1-3, and its topology
    * only the GPUs beside them; the inner one has cores 1 and 2.
@@ -165,7 +192,7 @@ class GuestTest {
     jobs.labelled("all-cores")
         .expect("cpus", "2", "4", "6")
         .expectAll("CUDA_VISIBLE_DEVICES", "-1");
-    jobs.labelled("inner1").expect("cpus", "2,4");
+    jobs.labelled("inner1").expect("cpus", "2-5");
     jobs.labelled("inner2").expect("cpus", "2", "4");
     jobs.labelled("inner4").expect("cpus", "2", "3", "4", "5");
   }

@@ -15,7 +15,7 @@ import jbind.cluster.Probes;
 import jbind.cluster.Result;
 
 /** A real Flux on this machine, whose jobs load the plugin in build/. It ends with the tests. */
-final class Instance implements AutoCloseable {
+public final class Instance implements AutoCloseable {
   static final Path BUILD = Cluster.CHECKOUT.resolve("build");
 
   private final Path directory;
@@ -23,7 +23,7 @@ final class Instance implements AutoCloseable {
   private final String uri;
 
   /** {@code start} is bash, such as {@code flux start -s2}, and runs in {@code directory}. */
-  Instance(Path directory, String start) throws IOException {
+  public Instance(Path directory, String start) throws IOException {
     this.directory = directory;
     Path log = directory.resolve("brokers.log");
     brokers = bash(start + " sh -c 'echo $FLUX_URI; cat'").redirectError(log.toFile()).start();
@@ -39,17 +39,17 @@ final class Instance implements AutoCloseable {
         .findFirst();
   }
 
-  static boolean canRun() {
+  public static boolean canRun() {
     return commands().isPresent() && Files.exists(BUILD.resolve("lib/jbind/jbind_flux.so"));
   }
 
-  static void assumeFlux() {
+  public static void assumeFlux() {
     assumeTrue(commands().isPresent(), "flux is not on PATH");
     assumeTrue(canRun(), "the plugin is not built, since pkg-config does not find flux-core");
   }
 
   /** Runs bash, which stops at the first failure, against this instance. */
-  Result run(String script) {
+  public Result run(String script) {
     Path out = directory.resolve("stdout");
     Path err = directory.resolve("stderr");
     ProcessBuilder builder = bash(script).redirectOutput(out.toFile()).redirectError(err.toFile());

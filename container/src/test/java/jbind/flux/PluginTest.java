@@ -66,7 +66,7 @@ class PluginTest {
   @Test
   void bindsByDefaultAndAJobWithoutGpusSeesNone() {
     bound("CUDA_VISIBLE_DEVICES=0 flux run probe")
-        .expect("OMP_NUM_THREADS", "1")
+        .expect("OMP_NUM_THREADS", UNSET)
         .expect("CUDA_VISIBLE_DEVICES", "-1")
         .expectNoMessages();
   }
@@ -111,6 +111,18 @@ class PluginTest {
   void verboseSaysWhyItGaveWay() {
     unbound("flux run -o cpu-affinity=per-task -o jbind=v probe").expectMessages("cpu-affinity");
     bound("flux run -o cpu-affinity=verbose probe");
+  }
+
+  @Test
+  void optionsThatCannotGoWithFluxsBindingAreNamed() {
+    unbound("flux run -o cpu-affinity=per-task -o jbind=mem:bind probe")
+        .expectMessages("ignoring mem:bind");
+  }
+
+  @Test
+  void aThreadCountForEachTaskIsTheUsers() {
+    bound("flux run -N1 --tasks-per-node=2 --env='OMP_NUM_THREADS=1{{task.localid}}' probe")
+        .expect("OMP_NUM_THREADS", "10", "11");
   }
 
   @Test

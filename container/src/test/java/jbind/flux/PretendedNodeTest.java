@@ -67,6 +67,7 @@ class PretendedNodeTest {
         dryRun(
             """
             mkfifo stop
+            JBIND=on,dry-run
             flux run -n1 -c4 -g2 sh -c 'probe first; cat stop' &
             exec 3>stop
             ROCR_VISIBLE_DEVICES=0 HIP_VISIBLE_DEVICES=0 flux run -n1 -c4 -g2 probe second
@@ -91,7 +92,7 @@ class PretendedNodeTest {
         .expect("CUDA_VISIBLE_DEVICES", "0", "1", "2", "3")
         .expectAll("ROCR_VISIBLE_DEVICES", UNSET)
         .expect("JBIND_MEMS", "2", "3", "0", "1");
-    dryRun("flux run -n4 -c2 -g1 -o 'gpu-affinity=map:3;0x4' probe")
+    dryRun("flux run -n4 -c2 -g1 -o 'gpu-affinity=map:3;0x4' -o jbind=gpu_optim:1 probe")
         .expect("CUDA_VISIBLE_DEVICES", "3", "2", "3", "2")
         .expect("JBIND_MEMS", "1", "0", "1", "0");
   }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import jbind.cluster.Cluster;
 import jbind.cluster.Guest;
 import jbind.cluster.Probes;
@@ -48,6 +49,20 @@ class OtherLaunchersTest {
   }
 
   @Test
+  void theyNeverLeaveCpusThatTheUserListed() {
+    Probes ranks =
+        Probes.run(
+            cluster,
+            """
+            mpirun.openmpi --mca oob_tcp_if_include lo -n 2 --cpu-set 2-5 jbind-exec probe set
+            mpirun.mpich -n 2 -bind-to user:9,3 jbind-exec probe each
+            """);
+    assertEquals(Set.of("4,6", "8,10"), Set.copyOf(ranks.labelled("set").values("cpus")));
+    assertEquals(Set.of("9", "3"), Set.copyOf(ranks.labelled("each").values("cpus")));
+    ranks.expectMessages("each rank keeps the CPUs that its launcher gave it");
+  }
+
+  @Test
   void underSrunRanksKeepToTheStep() {
     cluster.useSlurm(Slurm.DEFAULT.withoutPlugin());
     Probes probes =
@@ -55,20 +70,20 @@ class OtherLaunchersTest {
             cluster,
             "salloc -Q --exclusive sh -c 'srun -n2 jbind-exec probe whole; srun -n2 -c4 --exact -m block:block jbind-exec probe part'");
     probes.labelled("whole").expect("cpus", "0,2,4,6", "8,10,12,14").expectNoMessages();
-    probes.labelled("part").expect("cpus", "0,2", "4,6");
+    probes.labelled("part").expect("cpus", "0-3", "4-7");
   }
 
   @Test
   void withoutACpusetTheyStillDo() {
     cluster.useSlurm(Slurm.DEFAULT.withoutPlugin().cgroup("ConstrainCores=no"));
     Probes.run(cluster, "srun -n2 -c4 -m block:block jbind-exec probe")
-        .expect("cpus", "0,2", "4,6");
+        .expect("cpus", "0-3", "4-7");
   }
 
   @Test
   void withThePluginItChangesNothing() {
     cluster.useSlurm(Slurm.DEFAULT);
     Probes.run(cluster, "srun -n4 -c4 jbind-exec probe")
-        .expect("cpus", "0,2", "4,6", "8,10", "12,14");
+        .expect("cpus", "0-3", "4-7", "8-11", "12-15");
   }
 }

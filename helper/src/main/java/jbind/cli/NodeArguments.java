@@ -8,6 +8,7 @@ import jbind.launch.Step;
 import jbind.launch.VisibleGpus;
 import jbind.linux.IdSet;
 import jbind.placement.Allocation;
+import jbind.placement.CpuLimits;
 import jbind.shim.Request;
 import jbind.shim.Site;
 import jbind.topology.Gpu;
@@ -53,7 +54,8 @@ final class NodeArguments {
             ? request.gpus(node).inheritedGpus()
             : VisibleGpus.among(node.gpus(), listedGpus(node), request.inherited());
     IdSet mems = here ? request.mems(node) : Allocation.whole(node).mems();
-    return new Step(node, 1, held, mems, List.of(visible), request.inherited(), List.of());
+    return new Step(node, 1, held, mems, List.of(visible), request.inherited(), List.of())
+        .withLimits(here ? site.limits() : CpuLimits.NONE);
   }
 
   private List<Gpu> listedGpus(Node node) {

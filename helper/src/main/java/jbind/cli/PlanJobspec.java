@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import jbind.launch.Binding;
 import jbind.launch.MapLines;
+import jbind.placement.Option;
 import jbind.placement.Rank;
 import jbind.topology.Gpu;
 
@@ -41,7 +42,12 @@ final class PlanJobspec {
     }
     Map<String, Object> slot = slot(binding, crowded ? 1 : ranks);
     Map<String, Object> system = object("duration", 0, "cwd", System.getProperty("user.dir"));
-    system.put("environment", environment(limits.threads()));
+    Map<String, Object> variables = new TreeMap<>(System.getenv());
+    variables.keySet().retainAll(COPIED);
+    if (!binding.options().isOff(Option.THREADS)) {
+      variables.put("OMP_NUM_THREADS", "" + limits.threads());
+    }
+    system.put("environment", variables);
     system.put("shell", object("options", shell));
     Map<String, Object> jobspec = object("version", 1, "attributes", object("system", system));
     jobspec.put(
@@ -63,13 +69,6 @@ final class PlanJobspec {
       parts.add(object("type", "gpu", "count", cards / count));
     }
     return object("type", "slot", "count", count, "label", "task", "with", parts);
-  }
-
-  private static Map<String, Object> environment(int threads) {
-    Map<String, Object> variables = new TreeMap<>(System.getenv());
-    variables.keySet().retainAll(COPIED);
-    variables.put("OMP_NUM_THREADS", "" + threads);
-    return variables;
   }
 
   private static String map(Binding binding, Function<Rank, String> item) {

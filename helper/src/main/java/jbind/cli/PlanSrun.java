@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import jbind.launch.Binding;
 import jbind.linux.IdSet;
+import jbind.placement.Option;
 import jbind.placement.Rank;
 import jbind.topology.Gpu;
 
@@ -42,7 +43,9 @@ final class PlanSrun {
       case "interleave" -> lost.add("mem:interleave");
       default -> {}
     }
-    words.add("--export=ALL,OMP_NUM_THREADS=" + limits.threads());
+    if (!binding.options().isOff(Option.THREADS)) {
+      words.add("--export=ALL,OMP_NUM_THREADS=" + limits.threads());
+    }
     return String.join(" ", words) + "\n";
   }
 

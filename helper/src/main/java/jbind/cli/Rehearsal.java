@@ -20,7 +20,7 @@ public final class Rehearsal {
     System.setProperty("jbind.reply", "/dev/null");
     String snapshot = "snapshot=\n\n" + Snapshot.write(Topologies.named("mi250x"));
     for (String launcher : List.of("slurm", "exec")) {
-      for (String ranks : List.of("2", "12", "128")) {
+      for (String ranks : List.of("1", "2", "12", "128")) {
         List<String> records =
             List.of(
                 snapshot,
@@ -28,7 +28,7 @@ public final class Rehearsal {
                 "ranks=" + ranks,
                 "cpus=0-127",
                 "env=SLURM_STEP_GPUS=0,1",
-                "options=verbose:2,nic,mem:bind");
+                ranks.equals("1") ? "options=verbose" : "options=verbose:2,nic,mem:bind");
         Files.writeString(request, String.join("\0", records));
         Helper.serve();
       }
@@ -39,6 +39,7 @@ public final class Rehearsal {
     Jbind.execute("run", "-n", "2", "true");
     Jbind.execute("hwperf", "status");
     Jbind.execute("hwperf", "prolog", "--dry-run");
-    SiteConfig.load(Files.writeString(Path.of(args[0], "jbind.yaml"), "binding: {options: on}"));
+    SiteConfig.load(Files.writeString(Path.of(args[0], "jbind.yaml"), "binding: {options: on}"))
+        .bindingOptions();
   }
 }

@@ -78,7 +78,7 @@ final class RunCommand implements Callable<Integer> {
       new Reply().command(List.of(), command.size()).unbound(count).send();
       return 0;
     }
-    Step step = request.inheritedStep(site.node(), count).withoutVariable("OMP_NUM_THREADS");
+    Step step = request.inheritedStep(site, count).withoutVariable("OMP_NUM_THREADS");
     Reply reply = site.reply().command(List.of(), command.size());
     if (cores == null) {
       reply.bind(new Binding(step, chosen));

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "warm",
-    description = "As root: store this node's snapshot and its whole-node plans for all users.")
+    description = "As root: store this node's snapshot and the plans of usual jobs for all users.")
 final class WarmCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {

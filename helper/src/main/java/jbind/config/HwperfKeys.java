@@ -13,20 +13,23 @@ import jbind.input.Text;
 final class HwperfKeys {
   private static final Settings DEFAULTS = Settings.DEFAULTS;
 
+  static final String[] KEYS = {
+    "perf_event_paranoid",
+    "likwid_lock",
+    "intel_gpu",
+    "sysctls",
+    "nvidia",
+    "nvidia_services",
+    "nvidia_after_reload",
+    "monitoring",
+    "counter_holders",
+    "command_timeout"
+  };
+
   private HwperfKeys() {}
 
   static Settings parse(Section hwperf) {
-    hwperf.allow(
-        "perf_event_paranoid",
-        "likwid_lock",
-        "intel_gpu",
-        "sysctls",
-        "nvidia",
-        "nvidia_services",
-        "nvidia_after_reload",
-        "monitoring",
-        "counter_holders",
-        "command_timeout");
+    hwperf.allow(KEYS);
     return new Settings(
         hwperf.number("perf_event_paranoid", DEFAULTS.paranoid(), -1, 2),
         likwidLock(hwperf),

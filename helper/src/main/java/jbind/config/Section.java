@@ -73,11 +73,15 @@ final class Section {
     List<String> known = List.of(keys);
     for (String key : entries.keySet()) {
       if (!known.contains(key)) {
-        String nearest = Text.nearest(key, known);
-        throw error(key, "unknown key " + Text.quote(key) + "; did you mean '" + nearest + "'?");
+        throw unknown(key, known);
       }
     }
     return this;
+  }
+
+  BadInputException unknown(String key, List<String> known) {
+    String nearest = Text.nearest(key, known);
+    return error(key, "unknown key " + Text.quote(key) + "; did you mean '" + nearest + "'?");
   }
 
   Set<String> keys() {

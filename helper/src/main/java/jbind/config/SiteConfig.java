@@ -5,25 +5,36 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import jbind.hwperf.Settings;
 import jbind.input.BadInputException;
+import jbind.input.Text;
 import jbind.linux.Ownership;
+import jbind.placement.Options;
 
-/** The site's configuration file. docs/configuration.md describes its keys. */
-public record SiteConfig(Binding binding, Settings hwperf) {
+/**
+ * The site's configuration file. docs/configuration.md describes its keys. Each section is checked
+ * when it is asked for, so that a mistake in one leaves the other working.
+ */
+public final class SiteConfig {
   public static final Path PATH = Path.of("/etc/jbind/jbind.yaml");
-  public static final SiteConfig DEFAULTS = new SiteConfig(new Binding(""), Settings.DEFAULTS);
+  public static final SiteConfig DEFAULTS = new SiteConfig(null);
 
   private static final int MOST_BYTES = 256 << 10;
+  private static final String[] SECTIONS = {"binding", "hwperf"};
 
-  /** {@code options} is what a user would give to {@code --jbind}, not yet parsed. */
-  public record Binding(String options) {}
+  /** Null where there is no file. */
+  private final Section top;
+
+  private SiteConfig(Section top) {
+    this.top = top;
+  }
 
   /**
    * A missing or empty file gives the defaults, without loading the YAML library.
    *
-   * @throws BadInputException if the file is wrong, unreadable, or writable by others
+   * @throws BadInputException if the file is not YAML, unreadable, or writable by others
    */
   public static SiteConfig load(Path file) {
     try {
@@ -35,7 +46,7 @@ public record SiteConfig(Binding binding, Settings hwperf) {
         throw new BadInputException(file + " must be a plain file of at most 256 KiB");
       }
       refuseIfOthersCanWrite(file);
-      return parse(Section.read(file));
+      return new SiteConfig(Section.read(file));
     } catch (NoSuchFileException e) {
       return DEFAULTS;
     } catch (AccessDeniedException e) {
@@ -61,10 +72,39 @@ public record SiteConfig(Binding binding, Settings hwperf) {
     }
   }
 
-  private static SiteConfig parse(Section top) {
-    top.allow("binding", "hwperf");
-    Section binding = top.section("binding").allow("options");
-    return new SiteConfig(
-        new Binding(binding.text("options", "")), HwperfKeys.parse(top.section("hwperf")));
+  /** The default options of every job. */
+  public Options bindingOptions() {
+    if (top == null) {
+      return Options.NONE;
+    }
+    Section binding = section("binding").allow("options");
+    String text = binding.text("options", "");
+    try {
+      return Options.parse(text, "binding.options");
+    } catch (BadInputException e) {
+      throw binding.error("options", e.getMessage());
+    }
+  }
+
+  public Settings hwperf() {
+    return top == null ? Settings.DEFAULTS : HwperfKeys.parse(section("hwperf"));
+  }
+
+  /** An unknown key at the top is a fault of the section that has the most similar name or key. */
+  private Section section(String name) {
+    for (String key : top.keys()) {
+      if (!List.of(SECTIONS).contains(key) && likelySection(key).equals(name)) {
+        throw top.unknown(key, List.of(SECTIONS));
+      }
+    }
+    return top.section(name);
+  }
+
+  private static String likelySection(String key) {
+    List<String> binding = List.of("binding", "options");
+    List<String> all = new ArrayList<>(binding);
+    all.add("hwperf");
+    all.addAll(List.of(HwperfKeys.KEYS));
+    return binding.contains(Text.nearest(key, all)) ? "binding" : "hwperf";
   }
 }

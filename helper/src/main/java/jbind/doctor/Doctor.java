@@ -38,7 +38,7 @@ public final class Doctor {
     }
     report.check("files", new OwnershipCheck(prefix, uses.all())::run);
 
-    CounterChecks counters = new CounterChecks(programs, installation.config().hwperf());
+    CounterChecks counters = new CounterChecks(programs, installation.hwperf());
     report.check("grant", about -> counters.grant(about, this::holds));
     if (!uses.hooks().isEmpty()) {
       report.check("perf", counters::paranoid);

@@ -4,11 +4,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import jbind.config.SiteConfig;
+import jbind.hwperf.Settings;
 import jbind.input.BadInputException;
-import jbind.placement.Options;
 import jbind.topology.Node;
 import jbind.topology.Topologies;
 
@@ -18,7 +21,7 @@ final class InstallationChecks {
 
   private final Path prefix;
   private Optional<Node> node = Optional.empty();
-  private SiteConfig config = SiteConfig.DEFAULTS;
+  private Settings hwperf = Settings.DEFAULTS;
 
   InstallationChecks(Path prefix) {
     this.prefix = prefix;
@@ -29,9 +32,9 @@ final class InstallationChecks {
     return node;
   }
 
-  /** The defaults, until {@link #configuration} has read a better one. */
-  SiteConfig config() {
-    return config;
+  /** The defaults, until {@link #configuration} has read better ones. */
+  Settings hwperf() {
+    return hwperf;
   }
 
   /** This JVM was started just as the helper's is, so it speaks for that one. */
@@ -66,11 +69,23 @@ final class InstallationChecks {
   }
 
   void configuration(Report report) {
+    Map<String, List<String>> costsByMistake = new LinkedHashMap<>();
     try {
-      config = SiteConfig.load(SiteConfig.PATH);
-      Options.parse(config.binding().options(), SiteConfig.PATH + ": binding.options");
+      SiteConfig.load(SiteConfig.PATH).bindingOptions();
     } catch (BadInputException e) {
-      report.error(e.getMessage(), "correct it; until then, jobs run without its settings");
+      costsByMistake.put(e.getMessage(), new ArrayList<>(List.of("only jobs that ask are bound")));
+    }
+    try {
+      hwperf = SiteConfig.load(SiteConfig.PATH).hwperf();
+    } catch (BadInputException e) {
+      costsByMistake
+          .computeIfAbsent(e.getMessage(), mistake -> new ArrayList<>())
+          .add("hwperf grants nothing");
+    }
+    costsByMistake.forEach(
+        (mistake, costs) ->
+            report.error(mistake, "correct it; until then, " + String.join(", and ", costs)));
+    if (!costsByMistake.isEmpty()) {
       return;
     }
     boolean exists = Files.exists(SiteConfig.PATH);

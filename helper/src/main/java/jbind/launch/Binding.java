@@ -17,16 +17,32 @@ import jbind.topology.Core;
 public final class Binding {
   private static final String THREADS = "OMP_NUM_THREADS";
 
+  /** How much of the plan a launch carries out. */
+  public enum Extent {
+    WHOLE,
+    /** The task has all this already, so the plan's defects are not jbind's to warn of. */
+    DESCRIPTION,
+    /** The ranks stay on CPUs that jbind does not know. */
+    WITHOUT_CPUS
+  }
+
   private final Step step;
   private final Options options;
+  private final Extent extent;
   private final Plan plan;
   private final NicVariables nics;
   private final MarkerFiles markers;
 
   public Binding(Step step, Options options) {
+    this(step, options, Extent.WHOLE);
+  }
+
+  public Binding(Step step, Options options, Extent extent) {
     this.step = step;
     this.options = options;
-    plan = Planner.plan(step.node(), step.allocation(), step.ranks(), options.over(usersThreads()));
+    this.extent = extent;
+    Options planned = options.isOff(Option.THREADS) ? options.without(Option.THREADS) : options;
+    plan = Planner.plan(step.node(), step.allocation(), step.ranks(), planned.over(usersThreads()));
     nics = new NicVariables(plan.ranks());
     markers = new MarkerFiles(step.ranks());
   }
@@ -58,12 +74,15 @@ public final class Binding {
   }
 
   public List<String> reasons() {
-    return plan.reasons();
+    return extent == Extent.WHOLE ? plan.reasons() : List.of();
   }
 
   public List<Plan.Warning> warnings() {
-    List<Plan.Warning> warnings = new ArrayList<>(plan.warnings());
-    if (!step.gpuProblem().isEmpty() && !options.isOff(Option.GPU)) {
+    List<Plan.Warning> warnings =
+        new ArrayList<>(extent == Extent.WHOLE ? plan.warnings() : List.of());
+    if (extent != Extent.DESCRIPTION
+        && !step.gpuProblem().isEmpty()
+        && !options.isOff(Option.GPU)) {
       warnings.add(new Plan.Warning(step.gpuProblem(), false));
     }
     return warnings;
@@ -73,6 +92,10 @@ public final class Binding {
     return options.isOn(Option.DRY_RUN);
   }
 
+  public boolean knowsCpus() {
+    return extent != Extent.WITHOUT_CPUS;
+  }
+
   /** The kernel's name for the policy over a rank's NUMA nodes, or {@code local} to set none. */
   public String memoryPolicy() {
     return options.is(Option.MEM, "hbm") ? "preferred" : options.text(Option.MEM, "local");
@@ -80,29 +103,36 @@ public final class Binding {
 
   public Exports exports(Rank rank) {
     Exports exports = new Exports(step.inherited());
-    if (isDryRun()) {
+    if (isDryRun() || !knowsCpus()) {
       exports.unset("JBIND_ACTIVE");
     } else {
       exports.set("JBIND_ACTIVE", "1");
     }
     exports.set("JBIND_RANK", "" + rank.index());
     exports.set("JBIND_SIZE", "" + step.ranks());
-    exports.set("JBIND_CPUS", rank.cpus().toString());
     exports.set("JBIND_GPUS", MapLines.commas(rank.gpuIndices()));
-    exports.set("JBIND_NICS", MapLines.commas(rank.nicNames()));
-    exports.set("JBIND_MEMS", rank.mems().toString());
+    if (knowsCpus()) {
+      exports.set("JBIND_CPUS", rank.cpus().toString());
+      exports.set("JBIND_THREADS", "" + rank.threads());
+      exports.set("JBIND_NICS", MapLines.commas(rank.nicNames()));
+      exports.set("JBIND_MEMS", rank.mems().toString());
+      markers.export(rank, exports);
+    } else {
+      for (String share : List.of("CPUS", "THREADS", "NICS", "MEMS")) {
+        exports.unset("JBIND_" + share);
+      }
+    }
     exportOpenMp(rank, exports);
     GpuVariables.export(ranks(), rank, step.gpusOf(rank.index()), options, exports);
     nics.export(options.isOn(Option.NIC) ? rank.nics() : List.of(), exports);
-    markers.export(rank, exports);
     return exports;
   }
 
   private void exportOpenMp(Rank rank, Exports exports) {
-    if (options.has(Option.THREADS)) {
+    if (options.isOn(Option.THREADS)) {
       exports.replace(THREADS, "" + rank.threads());
     } else {
-      exports.offer(THREADS, "" + rank.threads());
+      exports.offer(THREADS, options.isOff(Option.THREADS) ? null : "" + rank.threads());
     }
     // Off by default: with either set, loading libgomp pins the whole process to one CPU.
     boolean pin = options.is(Option.OMP, "pin");

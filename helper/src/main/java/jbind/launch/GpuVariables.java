@@ -92,9 +92,15 @@ public final class GpuVariables {
     if (first.vendor() == Gpu.Vendor.NVIDIA) {
       exports.set("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
     } else if (first.vendor() == Gpu.Vendor.AMD) {
-      for (String variable : AFTER_ROCR) {
+      for (String variable : AFTER_ROCR.subList(1, AFTER_ROCR.size())) {
         exports.unset(variable);
       }
+      // Ray refuses to start with ROCR_VISIBLE_DEVICES alone. This selects all that it leaves.
+      List<Integer> positions = new ArrayList<>();
+      while (positions.size() < shown.size()) {
+        positions.add(positions.size());
+      }
+      exports.set(AFTER_ROCR.get(0), MapLines.commas(positions));
     } else if (first.tile() != Gpu.NO_TILE && !exports.inherited().has(HIERARCHY)) {
       exports.set(HIERARCHY, "FLAT");
     }

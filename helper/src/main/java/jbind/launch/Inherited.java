@@ -3,6 +3,7 @@ package jbind.launch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The variables that a launch starts with, and which of them are the user's own. */
 public record Inherited(Map<String, String> variables) {
@@ -18,6 +19,16 @@ public record Inherited(Map<String, String> variables) {
     return variables.getOrDefault(name, "").strip();
   }
 
+  /** A null value unsets the variable. */
+  public Inherited with(String name, String value) {
+    Map<String, String> others = new TreeMap<>(variables);
+    others.remove(name);
+    if (value != null) {
+      others.put(name, value);
+    }
+    return new Inherited(others);
+  }
+
   boolean isFromJbind(String name) {
     return has(name) && List.of(get(EXPORTED).split(" ", -1)).contains(name + "=" + get(name));
   }
@@ -30,7 +41,7 @@ public record Inherited(Map<String, String> variables) {
   public List<String> leftByJbind() {
     List<String> names = new ArrayList<>();
     if (has("JBIND_GPUS")) {
-      for (String share : List.of("RANK", "SIZE", "CPUS", "GPUS", "NICS", "MEMS")) {
+      for (String share : List.of("RANK", "SIZE", "CPUS", "THREADS", "GPUS", "NICS", "MEMS")) {
         names.add("JBIND_" + share);
       }
     }

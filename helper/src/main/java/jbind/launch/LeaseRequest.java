@@ -60,15 +60,6 @@ public record LeaseRequest(Step step, Options options, int cores, int gpus) {
   Binding bind(Share share) {
     VisibleGpus held = step.gpusOf(0);
     VisibleGpus leased = new VisibleGpus(share.gpusAmong(held.gpus()), held.names(), "");
-    return new Binding(
-        new Step(
-            step.node(),
-            step.ranks(),
-            share.cpus(),
-            step.mems(),
-            List.of(leased),
-            step.inherited(),
-            step.notes()),
-        options);
+    return new Binding(step.withCpus(share.cpus()).withGpus(List.of(leased)), options);
   }
 }

@@ -9,6 +9,8 @@ import jbind.input.BadInputException;
 import jbind.input.Text;
 import jbind.linux.IdSet;
 import jbind.placement.Allocation;
+import jbind.placement.CpuLimits;
+import jbind.placement.Layout;
 import jbind.topology.Gpu;
 import jbind.topology.Memory;
 import jbind.topology.Node;
@@ -26,21 +28,53 @@ public record Step(
     IdSet mems,
     List<VisibleGpus> gpus,
     Inherited inherited,
-    List<String> notes) {
+    List<String> notes,
+    Layout layout,
+    CpuLimits limits) {
+  public static final String RESTRICT = "JBIND_RESTRICT";
+
+  public Step(
+      Node node,
+      int ranks,
+      IdSet cpus,
+      IdSet mems,
+      List<VisibleGpus> gpus,
+      Inherited inherited,
+      List<String> notes) {
+    this(node, ranks, cpus, mems, gpus, inherited, notes, Layout.FREE, CpuLimits.NONE);
+  }
 
   public Step withRanks(int count) {
-    return new Step(node, count, cpus, mems, gpus, inherited, notes);
+    return new Step(node, count, cpus, mems, gpus, inherited, notes, layout, limits);
   }
 
   public Step withCpus(IdSet others) {
-    return new Step(node, ranks, others, mems, gpus, inherited, notes);
+    return new Step(node, ranks, others, mems, gpus, inherited, notes, layout, limits);
+  }
+
+  public Step withGpus(List<VisibleGpus> others) {
+    return new Step(node, ranks, cpus, mems, others, inherited, notes, layout, limits);
+  }
+
+  public Step withLayout(Layout other) {
+    return new Step(node, ranks, cpus, mems, gpus, inherited, notes, other, limits);
+  }
+
+  public Step withLimits(CpuLimits others) {
+    return new Step(node, ranks, cpus, mems, gpus, inherited, notes, layout, others);
+  }
+
+  /** The same step, with each rank on exactly these CPUs. */
+  public Step keeping(List<IdSet> masks) {
+    return withCpus(IdSet.union(masks))
+        .withLayout(layout.withMasks(masks))
+        .withoutVariable(RESTRICT);
   }
 
   /** The same step, free to replace a variable that would otherwise count as the user's. */
   public Step withoutVariable(String name) {
-    Map<String, String> others = new TreeMap<>(inherited.variables());
-    others.remove(name);
-    return new Step(node, ranks, cpus, mems, gpus, new Inherited(others), notes);
+    return new Step(
+        node, ranks, cpus, mems, gpus, inherited.with(name, null), notes, layout, limits);
   }
 
   VisibleGpus gpusOf(int rank) {
@@ -69,7 +103,7 @@ public record Step(
     }
     List<Gpu> all = new ArrayList<>(held.values());
     boolean perRank = fixed.size() > 1 && !all.isEmpty();
-    return restrict(new Allocation(cpus, mems, all, perRank ? fixed : List.of()));
+    return restrict(new Allocation(cpus, mems, all, perRank ? fixed : List.of(), layout, limits));
   }
 
   private Allocation restrict(Allocation whole) {
@@ -78,7 +112,7 @@ public record Step(
       throw new BadInputException(
           "JBIND_RESTRICT_TYPE must be cpu or mem, not " + Text.quote(type));
     }
-    IdSet listed = IdSet.parse("JBIND_RESTRICT", inherited.get("JBIND_RESTRICT"));
+    IdSet listed = IdSet.parse(RESTRICT, inherited.get(RESTRICT));
     if (listed.isEmpty()) {
       return whole;
     }

@@ -1,10 +1,14 @@
 package jbind.observe;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jbind.input.BadInputException;
 import jbind.input.Limits;
 import jbind.input.Text;
+import jbind.launch.Launcher;
 import jbind.linux.IdSet;
 import jbind.linux.Procfs;
 
@@ -15,26 +19,26 @@ import jbind.linux.Procfs;
  */
 record Badge(String job, int rank, int size, IdSet cpus, IdSet mems) {
   private static final List<String> VARIABLES =
-      List.of(
-          "JBIND_ACTIVE",
-          "JBIND_RANK",
-          "JBIND_SIZE",
-          "JBIND_CPUS",
-          "JBIND_MEMS",
-          "FLUX_JOB_ID",
-          "SLURM_JOB_ID",
-          "SLURM_STEP_ID");
+      Stream.concat(
+              Stream.of("JBIND_ACTIVE", "JBIND_RANK", "JBIND_SIZE", "JBIND_CPUS", "JBIND_MEMS"),
+              Launcher.ALL.stream()
+                  .filter(Launcher::isScheduler)
+                  .flatMap(each -> each.id().stream()))
+          .toList();
 
   static Optional<Badge> of(Procfs procfs, int pid) {
     List<String> values = procfs.variables(pid, VARIABLES);
     if (!values.get(0).equals("1")) {
       return Optional.empty();
     }
-    String step = values.get(7).isEmpty() ? "" : "." + values.get(7);
+    Map<String, String> variables = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      variables.put(VARIABLES.get(i), values.get(i));
+    }
     try {
       return Optional.of(
           new Badge(
-              Text.oneLine(values.get(5).isEmpty() ? values.get(6) + step : values.get(5)),
+              Text.oneLine(Launcher.job(variables)),
               Text.number("JBIND_RANK", values.get(1), 0, Limits.RANKS),
               Text.number("JBIND_SIZE", values.get(2), 0, Limits.RANKS),
               IdSet.parse("JBIND_CPUS", values.get(3)),

@@ -2,8 +2,8 @@ package jbind.observe;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import jbind.input.Text;
+import jbind.launch.Launcher;
 import jbind.linux.Procfs;
 
 /**
@@ -13,20 +13,6 @@ import jbind.linux.Procfs;
  */
 public record Origin(String host, String launch, int rank, int size) {
   static final int RANKS = 1 << 18;
-
-  private record Launcher(String name, List<String> id, String rank, String size) {}
-
-  /** Each may run inside those after it, whose variables it passes on. */
-  private static final List<Launcher> LAUNCHERS =
-      List.of(
-          new Launcher(
-              "mpirun", List.of("PMIX_NAMESPACE"), "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-          new Launcher("flux", List.of("FLUX_JOB_ID"), "FLUX_TASK_RANK", "FLUX_JOB_SIZE"),
-          new Launcher(
-              "slurm",
-              List.of("SLURM_JOB_ID", "SLURM_STEP_ID"),
-              "SLURM_PROCID",
-              "SLURM_STEP_NUM_TASKS"));
 
   /** {@code process} is the {@code jbind measure} that stands for the rank. */
   public static Origin of(Map<String, String> variables, String host, Procfs procfs, int process) {
@@ -42,12 +28,9 @@ public record Origin(String host, String launch, int rank, int size) {
         return numbered(host, "run-" + host + "-" + pid, variables, "JBIND_RANK", "JBIND_SIZE");
       }
     }
-    for (Launcher launcher : LAUNCHERS) {
-      if (variables.containsKey(launcher.rank()) && variables.containsKey(launcher.size())) {
-        String id =
-            launcher.id().stream()
-                .map(name -> variables.getOrDefault(name, ""))
-                .collect(Collectors.joining("."));
+    for (Launcher launcher : Launcher.ALL) {
+      if (launcher.started(variables)) {
+        String id = launcher.id().isEmpty() ? Launcher.job(variables) : launcher.idIn(variables);
         return numbered(
             host, launcher.name() + "-" + id, variables, launcher.rank(), launcher.size());
       }
@@ -63,10 +46,9 @@ public record Origin(String host, String launch, int rank, int size) {
 
   private static Origin numbered(
       String host, String launch, Map<String, String> variables, String rank, String size) {
-    return new Origin(
-        host,
-        launch,
-        Text.number(rank, variables.get(rank), 0, RANKS - 1),
-        Text.number(size, variables.get(size), 1, RANKS));
+    int number = Text.number(rank, variables.get(rank), 0, RANKS - 1);
+    // PALS may not say how many ranks there are.
+    String count = variables.getOrDefault(size, "" + (number + 1));
+    return new Origin(host, launch, number, Text.number(size, count, 1, RANKS));
   }
 }

@@ -13,7 +13,17 @@ import jbind.topology.Node;
  * @param mems the NUMA nodes that it may allocate from
  * @param fixedGpus each rank's GPUs where the scheduler has chosen them; otherwise empty
  */
-public record Allocation(IdSet cpus, IdSet mems, List<Gpu> gpus, List<List<Gpu>> fixedGpus) {
+public record Allocation(
+    IdSet cpus,
+    IdSet mems,
+    List<Gpu> gpus,
+    List<List<Gpu>> fixedGpus,
+    Layout layout,
+    CpuLimits limits) {
+  public Allocation(IdSet cpus, IdSet mems, List<Gpu> gpus, List<List<Gpu>> fixedGpus) {
+    this(cpus, mems, gpus, fixedGpus, Layout.FREE, CpuLimits.NONE);
+  }
+
   public static Allocation whole(Node node) {
     List<Integer> mems = new ArrayList<>();
     for (Memory memory : node.memories()) {
@@ -23,14 +33,14 @@ public record Allocation(IdSet cpus, IdSet mems, List<Gpu> gpus, List<List<Gpu>>
   }
 
   public Allocation withCpus(IdSet others) {
-    return new Allocation(others, mems, gpus, fixedGpus);
+    return new Allocation(others, mems, gpus, fixedGpus, layout, limits);
   }
 
   public Allocation withMems(IdSet others) {
-    return new Allocation(cpus, others, gpus, fixedGpus);
+    return new Allocation(cpus, others, gpus, fixedGpus, layout, limits);
   }
 
   public Allocation withGpus(List<Gpu> others) {
-    return new Allocation(cpus, mems, others, List.of());
+    return new Allocation(cpus, mems, others, List.of(), layout, limits);
   }
 }

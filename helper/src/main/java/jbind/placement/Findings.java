@@ -6,7 +6,8 @@ import jbind.linux.IdSet;
 import jbind.topology.Core;
 
 /** Says in words what is wrong with a plan, and why it is as it is. */
-record Findings(List<Core> cores, GpuShares gpus, List<Rank> ranks, Options options) {
+record Findings(
+    List<Core> cores, GpuShares gpus, List<Rank> ranks, Options options, Allocation allocation) {
   List<Plan.Warning> warnings() {
     List<Plan.Warning> warnings = new ArrayList<>();
     int cpus = Cores.cpus(cores).size();
@@ -17,16 +18,24 @@ record Findings(List<Core> cores, GpuShares gpus, List<Rank> ranks, Options opti
       warnings.add(new Plan.Warning(ranks.size() + " ranks share " + shared + fits, threadEach));
     }
     List<Integer> far = new ArrayList<>();
+    List<Integer> unbalanced = new ArrayList<>();
     int fewestCpus = cpus;
     for (Rank rank : ranks) {
       fewestCpus = Math.min(fewestCpus, rank.cpus().size());
       if (gpus.isFar(rank.cores(), rank.gpus())) {
         far.add(rank.index());
       }
+      if (rank.threads() > 1 && allocation.limits().unbalances(rank.cpus())) {
+        unbalanced.add(rank.index());
+      }
     }
     if (!far.isEmpty() && !options.isOff(Option.GPU_OPTIM)) {
-      String who = (far.size() == 1 ? "rank " : "ranks ") + IdSet.of(far);
-      warnings.add(new Plan.Warning("no core is local to the GPU of " + who + farCure(), false));
+      warnings.add(
+          new Plan.Warning("no core is local to the GPU of " + who(far) + farCure(), false));
+    }
+    if (!unbalanced.isEmpty() && !options.is(Option.OMP, "pin")) {
+      String problem = "the kernel does not spread threads over the isolated CPUs of ";
+      warnings.add(new Plan.Warning(problem + who(unbalanced) + "; omp:pin does", false));
     }
     if (options.number(Option.THREADS) > fewestCpus) {
       warnings.add(
@@ -40,6 +49,10 @@ record Findings(List<Core> cores, GpuShares gpus, List<Rank> ranks, Options opti
               false));
     }
     return warnings;
+  }
+
+  private static String who(List<Integer> numbers) {
+    return (numbers.size() == 1 ? "rank " : "ranks ") + IdSet.of(numbers);
   }
 
   /** If some number of ranks fits beside the GPUs, so does any smaller one. */
@@ -82,7 +95,11 @@ record Findings(List<Core> cores, GpuShares gpus, List<Rank> ranks, Options opti
             + (fewest < most ? fewest + " to " : "")
             + count(most, "core")
             + " each");
-    if (spans(Level.NUMA)) {
+    if (!allocation.layout().masks().isEmpty()) {
+      reasons.add("the scheduler chose each rank's CPUs");
+    } else if (spans(Level.NUMA) && ranks.size() >= Level.NUMA.split(cores).size()) {
+      reasons.add("ranks span domains to have the size that you asked for; greedy:0 forbids that");
+    } else if (spans(Level.NUMA)) {
       reasons.add("with fewer ranks than domains, ranks span them; greedy:0 keeps each in one");
     } else {
       reasons.add("each rank stays in one NUMA domain" + (spans(Level.L3) ? "" : " and one L3"));
@@ -98,6 +115,16 @@ record Findings(List<Core> cores, GpuShares gpus, List<Rank> ranks, Options opti
               + " left idle, to keep ranks in one domain or cache, on fast cores or beside their"
               + " GPUs"
               + (gpus.any() ? "; gpu_optim:0 ignores where the GPUs are" : ""));
+    }
+    if (allocation.limits().threads() < Cores.cpus(cores).size()) {
+      reasons.add(
+          "at most "
+              + count(allocation.limits().threads(), "thread")
+              + " in all, to keep to the CPU quota or to match the other nodes");
+    }
+    IdSet isolated = allocation.limits().isolated();
+    if (!isolated.isEmpty() && !Cores.cpus(cores).intersects(isolated)) {
+      reasons.add("no rank has the isolated CPUs " + isolated + "; omp:pin can use them");
     }
     return reasons;
   }

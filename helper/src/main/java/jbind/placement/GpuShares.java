@@ -73,6 +73,18 @@ final class GpuShares {
     return result;
   }
 
+  /** As {@link #handOut}, for ranks that cannot change seats to be beside their GPUs. */
+  List<Seat> handOutInPlace(List<List<Core>> seats) {
+    if (!isFixed()) {
+      return handOut(seats);
+    }
+    List<Seat> result = new ArrayList<>();
+    for (int rank = 0; rank < seats.size(); rank++) {
+      result.add(new Seat(seats.get(rank), fixed.get(rank)));
+    }
+    return result;
+  }
+
   int farRanks(List<List<Core>> seats) {
     int far = 0;
     for (Seat seat : handOut(seats)) {

@@ -8,20 +8,24 @@ import jbind.input.Text;
 
 /** The items of the option grammar. Help, the manual and the man pages all print this list. */
 public enum Option {
-  ON("on", "Bind, even where the site's default is off."),
+  ON("on", "Bind, even where the site's default is off or a task is alone on its node."),
   OFF("off", "Leave the binding to the scheduler."),
   HELP("help", "Print these options."),
   VERBOSE(
       "verbose[:0|1|2]",
       "Print the map of the first node (1), or of every node with the reasons (2). Short form: v."),
-  SMT("smt:N", "Hardware threads per core. Default 1, or more where ranks or threads need them."),
-  THREADS("threads:N", "Threads per rank. Default: one for each of its CPUs."),
+  SMT(
+      "smt:N",
+      "Hardware threads per core. Default 1, or more where ranks, threads or srun's -c need them."),
+  THREADS(
+      "threads:N|off",
+      "Threads per rank. Default: one for each of its CPUs. off: set no thread variable."),
   GREEDY("greedy:0|1", "With fewer ranks than NUMA domains, let a rank span several. Default 1."),
   GPU(
       "gpu:on|off|all|by-rank",
       "on, the default: a rank sees its own GPUs. off: place by CPUs alone and leave GPU variables"
-          + " untouched. all: keep all the job's GPUs visible, the rank's own first. by-rank: keep"
-          + " them all visible, rank i's at index i; the default under torchrun."),
+          + " untouched. all: keep all the job's GPUs visible, the rank's own first, for programs that use device 0. by-rank: keep"
+          + " them all visible, rank i's at index i, for programs that pick by local rank; the default under torchrun and DeepSpeed."),
   GPU_OPTIM(
       "gpu_optim:0|1",
       "0: spread over all CPUs first, then give each rank its nearest GPU. Default 1."),
@@ -91,7 +95,8 @@ public enum Option {
     return switch (this) {
       case ON, OFF, HELP -> oneOf(value, "");
       case VERBOSE -> oneOf(bit(value), "0", "1", "2");
-      case SMT, THREADS -> "" + Text.number(key() + ":N", value, 1, Limits.IDS);
+      case SMT -> count(value);
+      case THREADS -> List.of("off", "false", "no").contains(value) ? "off" : count(value);
       case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN ->
           oneOf(bit(value), "0", "1");
       case GPU -> oneOf(bit(value).replace('_', '-'), "0", "1", "all", "by-rank");
@@ -99,6 +104,10 @@ public enum Option {
       case OMP -> oneOf(value, "pin", "off");
       case RESERVE -> reservation(value);
     };
+  }
+
+  private String count(String value) {
+    return "" + Text.number(key() + ":N", value, 1, Limits.IDS);
   }
 
   private static String bit(String value) {

@@ -1,6 +1,7 @@
 package jbind.placement;
 
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import jbind.input.BadInputException;
@@ -54,10 +55,47 @@ public final class Options {
   public Options over(Options weaker) {
     Map<Option, String> merged = new EnumMap<>(Option.class);
     merged.putAll(weaker.values);
+    if (isOff(Option.THREADS)) {
+      // Pinning sets thread variables too.
+      merged.remove(Option.OMP);
+    }
     for (Map.Entry<Option, String> item : values.entrySet()) {
       put(merged, item.getKey(), item.getValue());
     }
     return new Options(merged);
+  }
+
+  public Options only(Option... kept) {
+    Map<Option, String> some = new EnumMap<>(values);
+    some.keySet().retainAll(List.of(kept));
+    return new Options(some);
+  }
+
+  public Options without(Option... dropped) {
+    Map<Option, String> rest = new EnumMap<>(values);
+    rest.keySet().removeAll(List.of(dropped));
+    return new Options(rest);
+  }
+
+  public boolean isEmpty() {
+    return values.isEmpty();
+  }
+
+  /** Options that only report, or that switch a part of jbind off, ask for nothing. */
+  public boolean askForShape() {
+    for (Option option : values.keySet()) {
+      boolean asks =
+          switch (option) {
+            case ON, SMT, GREEDY, GPU_OPTIM, RESERVE -> true;
+            case THREADS, GPU, NIC, OMP -> isOn(option);
+            case MEM -> !is(option, "local");
+            case OFF, HELP, VERBOSE, DRY_RUN, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES -> false;
+          };
+      if (asks) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public boolean has(Option option) {
@@ -70,16 +108,21 @@ public final class Options {
   }
 
   public boolean isOff(Option option) {
-    return is(option, "0");
+    return is(option, "0") || is(option, "off");
   }
 
   public boolean is(Option option, String value) {
     return value.equals(values.get(option));
   }
 
-  /** 0 where the option was not given. */
+  /** 0 where the option was not given, or is off. */
   public int number(Option option) {
-    return Integer.parseInt(text(option, "0"));
+    return isOn(option) ? Integer.parseInt(values.get(option)) : 0;
+  }
+
+  /** From 0 to 2. A dry run prints its map unless it is told not to. */
+  public int verbosity() {
+    return !has(Option.VERBOSE) && isOn(Option.DRY_RUN) ? 1 : number(Option.VERBOSE);
   }
 
   public String text(Option option, String otherwise) {

@@ -17,7 +17,29 @@ import jbind.topology.Node;
  * <p>A <i>seat</i> is the list of cores that one rank will have.
  */
 public final class Planner {
-  private Planner() {}
+  private final Node node;
+  private final Allocation allocation;
+  private final int ranks;
+  private final Options options;
+  private final List<Core> cores;
+  private final Layout layout;
+  private final boolean keepsMasks;
+
+  private Planner(Node node, Allocation allocation, int ranks, Options options) {
+    this.node = node;
+    this.allocation = allocation;
+    this.ranks = ranks;
+    this.options = options;
+    IdSet usable = allocation.cpus().and(Cores.unreserved(node, options));
+    cores = usableCores(usable);
+    Layout asked = allocation.layout();
+    // The option smt says how many CPUs a rank has of its cores, whatever was asked for.
+    layout =
+        options.has(Option.SMT)
+            ? new Layout(0, asked.leastCores(), asked.masks(), asked.alternatesSockets())
+            : asked;
+    keepsMasks = !layout.masks().isEmpty() && usable.containsAll(IdSet.union(layout.masks()));
+  }
 
   public static Plan plan(Node node, Allocation given, int ranks, Options options) {
     if (ranks < 1 || ranks > Limits.RANKS) {
@@ -25,30 +47,39 @@ public final class Planner {
           "a node takes from 1 to " + Limits.RANKS + " ranks, not " + ranks);
     }
     Allocation allocation = options.isOff(Option.GPU) ? given.withGpus(List.of()) : given;
-    List<Core> cores = usableCores(node, allocation, options);
+    Planner planner = new Planner(node, allocation, ranks, options);
+    Plan plan = planner.plan();
+    if (planner.isBetterWithoutIsolated(plan)) {
+      IdSet balanced = allocation.cpus().minus(allocation.limits().isolated());
+      return new Planner(node, allocation.withCpus(balanced), ranks, options).plan();
+    }
+    return plan;
+  }
+
+  private Plan plan() {
     Distances distances = new Distances(node, cores);
     GpuShares gpus = new GpuShares(allocation, distances);
-
-    List<GpuShares.Seat> seats = gpus.handOut(seats(cores, ranks, gpus, options));
+    List<GpuShares.Seat> seats =
+        keepsMasks
+            ? gpus.handOutInPlace(seatsOfMasks())
+            : gpus.handOut(new Seating(cores, ranks, gpus, layout, options).seats());
     List<List<Nic>> nics = NicShares.handOut(node.nics(), seats, distances);
     MemoryShares memory = new MemoryShares(node, allocation.mems(), options.is(Option.MEM, "hbm"));
 
     List<Rank> placed = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
-      List<Core> used = hardwareThreads(seats.get(rank).cores(), options);
-      int threads =
-          options.has(Option.THREADS) ? options.number(Option.THREADS) : Cores.cpus(used).size();
+      List<Core> seat = seats.get(rank).cores();
+      List<Core> used = keepsMasks ? seat : hardwareThreads(withoutMixing(seat));
       List<Gpu> own = seats.get(rank).gpus();
-      placed.add(new Rank(rank, used, threads, own, nics.get(rank), memory.of(used)));
+      placed.add(new Rank(rank, used, threads(used), own, nics.get(rank), memory.of(used)));
     }
-    Findings findings = new Findings(cores, gpus, placed, options);
+    Findings findings = new Findings(cores, gpus, placed, options, allocation);
     return new Plan(placed, findings.warnings(), findings.reasons());
   }
 
-  private static List<Core> usableCores(Node node, Allocation allocation, Options options) {
-    IdSet cpus = allocation.cpus().and(Cores.unreserved(node, options));
-    List<Core> cores = Cores.within(node.cores(), cpus);
-    if (cores.isEmpty()) {
+  private List<Core> usableCores(IdSet usable) {
+    List<Core> within = Cores.within(node.cores(), usable);
+    if (within.isEmpty()) {
       throw new BadInputException(
           options.has(Option.RESERVE)
               ? "reserve leaves none of CPUs " + allocation.cpus() + "; reserve fewer cores"
@@ -60,39 +91,71 @@ public final class Planner {
       throw new BadInputException(
           "smt:" + smt + " is more than this node's cores have; the most is smt:" + most);
     }
-    return smt == 0 ? cores : Cores.limit(cores, smt);
+    return limitedBySmt(within);
   }
 
-  private static List<List<Core>> seats(
-      List<Core> cores, int ranks, GpuShares gpus, Options options) {
-    if (ranks > cores.size()) {
-      return Crowding.seats(cores, ranks);
+  private List<Core> limitedBySmt(List<Core> all) {
+    return options.has(Option.SMT) ? Cores.limit(all, options.number(Option.SMT)) : all;
+  }
+
+  private List<List<Core>> seatsOfMasks() {
+    List<List<Core>> seats = new ArrayList<>();
+    for (IdSet mask : layout.masks()) {
+      seats.add(limitedBySmt(Cores.within(node.cores(), mask)));
     }
-    List<List<Core>> domains = Level.NUMA.split(cores);
-    boolean followGpus = gpus.any() && !options.isOff(Option.GPU_OPTIM);
-    int[] shares =
-        followGpus ? Domains.shareBeside(gpus, domains, ranks) : Domains.share(domains, ranks);
-    List<List<Core>> confined = Caches.seats(domains, shares);
-    if (ranks >= domains.size() || options.isOff(Option.GREEDY)) {
-      return confined;
-    }
-    List<List<Core>> even = Cut.evenly(cores, ranks);
-    boolean evenLosesGpus = followGpus && gpus.farRanks(even) > gpus.farRanks(confined);
-    return Spanning.tidy(evenLosesGpus ? Spanning.grow(confined, cores) : even, domains);
+    return seats;
   }
 
   /** The CPUs of a seat that its threads need: one per core, and fast cores alone if they do. */
-  private static List<Core> hardwareThreads(List<Core> seat, Options options) {
+  private List<Core> hardwareThreads(List<Core> seat) {
     int threads = options.number(Option.THREADS);
+    int wanted = Math.max(threads, layout.leastCpus());
     List<Core> fast = Cores.ofKind(seat, false);
-    List<Core> cores = threads > 0 && threads <= fast.size() ? fast : seat;
+    List<Core> chosen = threads > 0 && wanted <= fast.size() ? fast : seat;
     if (options.has(Option.SMT)) {
-      return cores;
+      return chosen;
     }
     int smt = 1;
-    while (smt < Cores.mostThreads(cores) && Cores.cpus(Cores.limit(cores, smt)).size() < threads) {
+    while (smt < Cores.mostThreads(chosen)
+        && Cores.cpus(Cores.limit(chosen, smt)).size() < wanted) {
       smt++;
     }
-    return Cores.limit(cores, smt);
+    return Cores.limit(chosen, smt);
+  }
+
+  private int threads(List<Core> used) {
+    if (options.isOn(Option.THREADS)) {
+      return options.number(Option.THREADS);
+    }
+    int cpus = Cores.cpus(used).size();
+    int wanted = options.has(Option.SMT) ? cpus : Math.max(used.size(), layout.leastCpus());
+    return Math.min(Math.min(wanted, cpus), Math.max(1, allocation.limits().threads() / ranks));
+  }
+
+  /** Pinned threads need no balancing, so they may use any CPU. */
+  private boolean needsBalancing() {
+    return !keepsMasks && !options.is(Option.OMP, "pin");
+  }
+
+  private List<Core> withoutMixing(List<Core> seat) {
+    if (!needsBalancing() || allocation.limits().isolated().isEmpty()) {
+      return seat;
+    }
+    IdSet balanced = Cores.cpus(seat).minus(allocation.limits().isolated());
+    return balanced.isEmpty() ? seat : Cores.within(seat, balanced);
+  }
+
+  /** Isolated CPUs suit ranks of one CPU each. Larger ranks avoid them if the rest has room. */
+  private boolean isBetterWithoutIsolated(Plan plan) {
+    IdSet isolated = allocation.limits().isolated();
+    IdSet cpus = Cores.cpus(cores);
+    if (!needsBalancing() || !cpus.intersects(isolated)) {
+      return false;
+    }
+    boolean anyLarge = false;
+    for (Rank rank : plan.ranks()) {
+      anyLarge |= rank.cpus().size() > 1;
+    }
+    return anyLarge && Cores.within(cores, cpus.minus(isolated)).size() >= ranks;
   }
 }

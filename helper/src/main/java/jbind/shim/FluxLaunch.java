@@ -5,11 +5,12 @@ import java.util.List;
 import jbind.flux.FluxGpus;
 import jbind.flux.ShellTopology;
 import jbind.flux.UsersAffinity;
-import jbind.launch.Binding;
 import jbind.launch.Step;
 import jbind.launch.VisibleGpus;
 import jbind.linux.IdSet;
 import jbind.placement.Allocation;
+import jbind.placement.CpuLimits;
+import jbind.placement.Layout;
 import jbind.placement.Option;
 import jbind.placement.Options;
 import jbind.topology.Node;
@@ -23,22 +24,36 @@ final class FluxLaunch {
     if (!request.has("options")) {
       return new Reply();
     }
-    Options given = Options.parse(request.commandLine()).over(Options.parse(Option.ON.key()));
-    Options variable = Options.parse(request.inherited().get("JBIND"));
-    return new Reply().set("JBIND", given.over(variable).toString());
+    // Any JBIND but off turns binding on, and a written "on" would also shape lone tasks.
+    Options variable = Options.parse(request.inherited().get("JBIND")).without(Option.OFF);
+    return new Reply().set("JBIND", request.commandLineOptions().over(variable).toString());
   }
 
   static Reply answer(Request request, Site site, Options options) {
     UsersAffinity users =
         new UsersAffinity(request.get("cpu-affinity"), request.get("gpu-affinity"));
     boolean dryRun = options.isOn(Option.DRY_RUN);
+    Options forced =
+        users.choosesGpus() || request.has("gpus-per-rank")
+            ? Options.parse("visible_devices")
+            : Options.NONE;
     // A dry run takes nothing from the user, and a pretended node needs cpu-affinity=off.
-    if (users.choosesCpus() && !dryRun) {
-      return options.isOn(Option.VERBOSE)
-          ? new Reply().say("not binding: the job has a CPU binding of its own, from cpu-affinity")
-          : new Reply();
+    ChosenCpus chosen =
+        users.choosesCpus() && !dryRun
+            ? new ChosenCpus(
+                request,
+                forced.over(request.usersOptions()),
+                options,
+                "cpu-affinity",
+                users.tellsCpus())
+            : null;
+    if (chosen != null && !chosen.leavesAnything()) {
+      return chosen.untouched();
     }
-    ShellTopology shell = ShellTopology.here(request.get("topology"));
+    ShellTopology shell =
+        request.has("topology")
+            ? ShellTopology.here(request.get("topology"))
+            : new ShellTopology(site.node(), site.node().cpus());
     boolean pretended = dryRun && (request.has("topology-from-file") || shell.isOfAnotherMachine());
     List<IdSet> ids =
         users.gpusOfTasks(IdSet.parse("the job's GPUs", request.get("gpus")), request.ranks());
@@ -54,9 +69,14 @@ final class FluxLaunch {
     }
     IdSet mems = pretended ? Allocation.whole(node).mems() : request.mems(node);
     List<VisibleGpus> gpus = gpus(request, node, ids);
-    Step step = new Step(node, request.ranks(), cpus, mems, gpus, request.inherited(), List.of());
-    Options given = users.choosesGpus() ? Options.parse("visible_devices").over(options) : options;
-    return site.reply().bind(new Binding(step, given));
+    Step step =
+        new Step(node, request.ranks(), cpus, mems, gpus, request.inherited(), List.of())
+            .withLimits(pretended ? CpuLimits.NONE : site.limits());
+    if (chosen != null) {
+      return chosen.apply(site.reply(), step, users.cpusOfTasks(request.cpus(node), step.ranks()));
+    }
+    Layout layout = new Layout(0, request.count("cores-per-task"), List.of(), false);
+    return LoneTask.bind(site.reply(), request, step.withLayout(layout), forced.over(options));
   }
 
   /** Flux's topology, unless the whole node tells more. */
@@ -76,6 +96,13 @@ final class FluxLaunch {
     String filter = request.has("instance-rocr") ? request.get("instance-rocr") : null;
     FluxGpus gpus = new FluxGpus(request.gpus(node), filter);
     List<VisibleGpus> visible = new ArrayList<>();
+    if (request.has("gpus-per-rank")) {
+      // The user's template of a GPU variable overrides what Flux would export.
+      for (Request task : request.tasks()) {
+        visible.add(task.gpus(node).inheritedGpus());
+      }
+      return visible;
+    }
     for (IdSet ids : idsOfTasks) {
       visible.add(gpus.held(ids));
     }

@@ -43,11 +43,11 @@ public final class Helper {
       return reply.exit(0);
     }
     if (options.has(Option.OFF) && !launcher.equals("flux-brokers")) {
-      return new Reply();
+      return site.off();
     }
     return switch (launcher) {
       case "check" -> new Reply();
-      case "slurm" -> SlurmLaunch.answer(request, site, options);
+      case "slurm" -> new SlurmLaunch(request, site, options).answer();
       case "flux" -> FluxLaunch.answer(request, site, options);
       case "flux-brokers" -> FluxLaunch.handDown(request);
       case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options);

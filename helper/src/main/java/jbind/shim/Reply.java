@@ -13,7 +13,7 @@ import java.util.Set;
 import jbind.launch.Binding;
 import jbind.launch.Exports;
 import jbind.launch.MapLines;
-import jbind.placement.Option;
+import jbind.placement.Options;
 import jbind.placement.Plan;
 import jbind.placement.Rank;
 
@@ -22,13 +22,20 @@ public final class Reply {
   private final List<String> records = new ArrayList<>();
 
   Reply add(String key, String value) {
-    records.add(key + "=" + value);
+    // The client reads lines for the user only ahead of the ranks.
+    int firstRank = key.startsWith("say") ? records.indexOf("rank=0") : -1;
+    records.add(firstRank < 0 ? records.size() : firstRank, key + "=" + value);
     return this;
   }
 
   /** A line for the user, which only the step's first node prints. */
   Reply say(String line) {
     return add("say-first", line);
+  }
+
+  /** A line that only {@code verbose} prints. */
+  Reply explain(Options options, String line) {
+    return options.verbosity() > 0 ? say(line) : this;
   }
 
   /** Ends the launch with this status before any task starts. */
@@ -79,7 +86,7 @@ public final class Reply {
     records.addAll(common);
     for (Rank rank : binding.ranks()) {
       add("rank", "" + rank.index());
-      if (!binding.isDryRun()) {
+      if (!binding.isDryRun() && binding.knowsCpus()) {
         add("cpus", rank.cpus().toString());
         if (!binding.memoryPolicy().equals("local")) {
           add("memory", binding.memoryPolicy() + ":" + rank.mems());
@@ -100,15 +107,13 @@ public final class Reply {
   }
 
   private void report(Binding binding) {
-    boolean silent = binding.options().isOff(Option.VERBOSE);
-    int verbose =
-        Math.max(binding.options().number(Option.VERBOSE), binding.isDryRun() && !silent ? 1 : 0);
+    int verbose = binding.options().verbosity();
     String audience = verbose == 2 ? "say" : "say-first";
     for (String reason : verbose == 2 ? binding.reasons() : List.<String>of()) {
       add("say-node", reason);
     }
     if (verbose > 0) {
-      for (Rank rank : binding.ranks()) {
+      for (Rank rank : binding.knowsCpus() ? binding.ranks() : List.<Rank>of()) {
         add(audience, MapLines.task(rank, verbose == 2));
       }
       for (String note : binding.step().notes()) {

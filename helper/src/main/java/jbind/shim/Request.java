@@ -18,6 +18,8 @@ import jbind.launch.Step;
 import jbind.launch.VisibleGpus;
 import jbind.linux.IdSet;
 import jbind.placement.Allocation;
+import jbind.placement.Option;
+import jbind.placement.Options;
 import jbind.topology.Node;
 
 /**
@@ -53,6 +55,7 @@ public final class Request {
         }
         case "env" -> current.variables.put(pair(pair[1])[0], pair(pair[1])[1]);
         case "device" -> current.devices.add(pair[1]);
+        case "mask" -> current.facts.put(pair[0], pair[1]);
         default -> request.facts.put(pair[0], pair[1]);
       }
     }
@@ -81,6 +84,38 @@ public final class Request {
     String text =
         get("launcher").startsWith("flux") ? ShellOption.text(get("options")) : get("options");
     return get("dialect").equals("mpibind") ? Mpibind.options(text) : text;
+  }
+
+  /** What the user gave on the command line, if anything. A bare option means {@code on}. */
+  Options commandLineOptions() {
+    if (!has("options")) {
+      return Options.NONE;
+    }
+    Options given = Options.parse(commandLine());
+    return given.isEmpty() ? Options.parse(Option.ON.key()) : given;
+  }
+
+  /** The options that the user gave, and none of the site's. */
+  Options usersOptions() {
+    return commandLineOptions().over(Options.parse(inherited().get("JBIND")));
+  }
+
+  /** 0 if it is absent. */
+  int count(String key) {
+    return has(key) ? Text.number(key, get(key), 0, Integer.MAX_VALUE) : 0;
+  }
+
+  /** The CPUs that each task has when it reaches jbind. Empty unless every task has said. */
+  List<IdSet> masks(Node node) {
+    List<IdSet> masks = new ArrayList<>();
+    for (Request task : tasks) {
+      IdSet mask = IdSet.parse("a task's CPUs", task.get("mask")).and(node.cpus());
+      if (mask.isEmpty()) {
+        return List.of();
+      }
+      masks.add(mask);
+    }
+    return masks;
   }
 
   void setVariable(String name, String value) {
@@ -112,9 +147,11 @@ public final class Request {
   }
 
   /** Ranks that share all that the launcher itself may use. */
-  public Step inheritedStep(Node node, int ranks) {
+  public Step inheritedStep(Site site, int ranks) {
+    Node node = site.node();
     List<VisibleGpus> visible = List.of(gpus(node).inheritedGpus());
-    return new Step(node, ranks, cpus(node), mems(node), visible, inherited(), List.of());
+    return new Step(node, ranks, cpus(node), mems(node), visible, inherited(), List.of())
+        .withLimits(site.limits());
   }
 
   List<Request> tasks() {

@@ -1,7 +1,14 @@
 package jbind.shim;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import jbind.config.SiteConfig;
 import jbind.input.BadInputException;
+import jbind.linux.IdSet;
+import jbind.placement.CpuLimits;
 import jbind.placement.Option;
 import jbind.placement.Options;
 import jbind.topology.Gpu;
@@ -14,6 +21,8 @@ import jbind.topology.Topologies;
  * which spares loading libhwloc and YAML; otherwise the reply carries one for next time.
  */
 public final class Site {
+  private static final String ISOLATED = "/sys/devices/system/cpu/isolated";
+
   private final Request request;
   private final Options defaults;
   private final String problem;
@@ -30,14 +39,25 @@ public final class Site {
   }
 
   /**
-   * The start of a snapshot. A broken file must not stop jobs, so they run without its defaults.
+   * The start of a snapshot. A broken file must not stop jobs. It may have said {@code off}, so
+   * only the jobs that ask are bound.
    */
   private static String readConfig() {
     try {
-      String options = SiteConfig.load(SiteConfig.PATH).binding().options();
-      return Options.parse(options, SiteConfig.PATH + ": binding.options") + "\n\n";
+      return SiteConfig.load(SiteConfig.PATH).bindingOptions() + "\n\n";
     } catch (BadInputException e) {
-      return "\n" + e.getMessage() + "\n";
+      return Option.OFF.key() + "\n" + e.getMessage() + "\n";
+    }
+  }
+
+  /** The job's CPU quota, and the CPUs that the kernel was booted to leave alone. */
+  public CpuLimits limits() {
+    int quota = request.has("quota") ? request.count("quota") : CpuLimits.NONE.threads();
+    try (InputStream list = new FileInputStream(ISOLATED)) {
+      return new CpuLimits(quota, IdSet.parse(ISOLATED, new String(list.readAllBytes(), UTF_8)));
+    } catch (IOException e) {
+      // Some sandboxes have no such file.
+      return new CpuLimits(quota, IdSet.EMPTY);
     }
   }
 
@@ -88,6 +108,13 @@ public final class Site {
     return problem.isEmpty()
         ? reply
         : reply.say("warning: ignoring the site's defaults: " + problem);
+  }
+
+  /** The reply to a job that is not to be bound. A user's own {@code off} is never commented on. */
+  Reply off() {
+    return problem.isEmpty() || request.usersOptions().has(Option.OFF)
+        ? new Reply()
+        : new Reply().say("warning: binding only jobs that ask for it: " + problem);
   }
 
   String snapshot() {

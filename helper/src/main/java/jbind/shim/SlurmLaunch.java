@@ -2,7 +2,6 @@ package jbind.shim;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.launch.Binding;
 import jbind.launch.GpuLookup;
 import jbind.launch.Step;
 import jbind.launch.VisibleGpus;
@@ -17,23 +16,71 @@ import jbind.topology.Node;
 
 /** Answers the SPANK plugin. */
 final class SlurmLaunch {
-  private static final String USERS_BINDING =
-      "not binding: the step has a CPU binding of its own, from --cpu-bind, --hint,"
-          + " --ntasks-per-core, --ntasks-per-socket or SLURM_CPU_BIND";
+  private static final String CPU_BINDING =
+      "--cpu-bind, --hint, --ntasks-per-core, --ntasks-per-socket or SLURM_CPU_BIND";
 
   /** These would describe a mask that the task no longer has, and bind any srun that it runs. */
   private static final List<String> SLURMS_MASK =
       List.of(
           "SLURM_CPU_BIND", "SLURM_CPU_BIND_LIST", "SLURM_CPU_BIND_TYPE", "SLURM_CPU_BIND_VERBOSE");
 
-  private SlurmLaunch() {}
+  private final Request request;
+  private final Site site;
+  private final Options options;
+  private final UsersBinding users;
 
-  static Reply answer(Request request, Site site, Options options) {
-    UsersBinding users = new UsersBinding(request.get("cpu-bind"), request.inherited());
+  SlurmLaunch(Request request, Site site, Options options) {
+    this.request = request;
+    this.site = site;
+    this.options = options;
+    users = new UsersBinding(request.get("cpu-bind"), request.inherited());
+  }
+
+  Reply answer() {
     if (users.bindsCpus()) {
-      Reply reply = new Reply().unset(request.inherited().leftByJbind());
-      return options.isOn(Option.VERBOSE) ? reply.say(USERS_BINDING) : reply;
+      return besideUsersBinding();
     }
+    Step step = step();
+    List<IdSet> masks = request.masks(step.node());
+    if (LoneTask.isUnshaped(request)) {
+      Step given = masks.isEmpty() ? step : step.withCpus(masks.get(0));
+      return LoneTask.bind(site.reply(), request, given, options);
+    }
+    Reply reply = replyAboutMemory().unset(options.isOn(Option.DRY_RUN) ? List.of() : SLURMS_MASK);
+    Step laidOut =
+        step.withLayout(users.layout(request.count("cpus-per-task"), masks, step.node()));
+    return LoneTask.bind(reply, request, laidOut, users.memory().over(options));
+  }
+
+  private Reply besideUsersBinding() {
+    // Open MPI starts its daemons so. JBIND is then meant for the jbind-exec that they will run.
+    if (users.turnsBindingOff() && request.ranks() == 1 && !request.has("options")) {
+      return new Reply().unset(request.inherited().leftByJbind());
+    }
+    Options wanted = request.usersOptions();
+    wanted = users.memory().isEmpty() ? wanted : wanted.without(Option.MEM);
+    ChosenCpus chosen =
+        new ChosenCpus(request, wanted, options, CPU_BINDING, !request.tasks().isEmpty());
+    if (!chosen.leavesAnything()) {
+      return warnOfMemory(chosen.untouched());
+    }
+    Step step = step();
+    return chosen.apply(replyAboutMemory(), step, request.masks(step.node()));
+  }
+
+  private Reply replyAboutMemory() {
+    return warnOfMemory(site.reply());
+  }
+
+  private Reply warnOfMemory(Reply reply) {
+    Options wanted = request.usersOptions().only(Option.MEM);
+    String given = users.memory().toString();
+    return wanted.askForShape() && !given.isEmpty() && !given.equals(wanted.toString())
+        ? reply.say("warning: ignoring " + wanted + ": the memory policy comes from --mem-bind")
+        : reply;
+  }
+
+  private Step step() {
     Node node = site.node();
     IdSet cores = IdSet.parse("the step's cores", request.get("cores"));
     IdSet cpus = StepCpus.of(node, cores, request.cpus(node));
@@ -48,23 +95,21 @@ final class SlurmLaunch {
               + " cores here; for more, raise --cpus-per-task, or run srun without --exact inside"
               + " salloc or sbatch");
     }
-    Step step =
-        new Step(
+    return new Step(
             node,
             request.ranks(),
             users.limitsThreads()
                 ? Cores.cpus(Cores.limit(Cores.within(node.cores(), cpus), 1))
                 : cpus,
             request.mems(node),
-            gpus(request, node, options.isOn(Option.GPU) && cpus.equals(node.cpus())),
+            gpus(node, options.isOn(Option.GPU) && cpus.equals(node.cpus())),
             request.inherited(),
-            notes);
-    Binding binding = new Binding(step, users.memory().over(options));
-    return site.reply().unset(binding.isDryRun() ? List.of() : SLURMS_MASK).bind(binding);
+            notes)
+        .withLimits(site.limits());
   }
 
-  private static List<VisibleGpus> gpus(Request request, Node node, boolean claimsWholeNode) {
-    if (request.tasks().isEmpty()) {
+  private List<VisibleGpus> gpus(Node node, boolean claimsWholeNode) {
+    if (!request.has("gpus-per-rank")) {
       return List.of(StepGpus.shared(request.gpus(node), claimsWholeNode));
     }
     List<GpuLookup> tasks = new ArrayList<>();

@@ -18,7 +18,7 @@ public final class Warming {
     String snapshot = "snapshot=" + site.snapshot();
     Reply entries = new Reply().add("answer", snapshot).add("store", "");
     for (List<String> records :
-        new WholeNodeRequests(node, roots.mems(node), roots.gpus(node).devices()).all()) {
+        new UsualRequests(node, roots.mems(node), roots.gpus(node).devices()).all()) {
       records.forEach(record -> entries.add("ask", record));
       records.add(snapshot);
       Helper.answer(Request.of(records)).records().forEach(record -> entries.add("answer", record));

@@ -1,6 +1,5 @@
 package jbind.slurm;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -48,24 +47,65 @@ public final class StepCpus {
   }
 
   /**
-   * Without the plugin, from what a task inherits: its cgroup if that holds no more than the step,
-   * or else all the masks that Slurm gave the step's tasks here. Empty if neither tells.
+   * Without the plugin, from what a task inherits: all the CPUs that Slurm bound the step's tasks
+   * to here, or else its cgroup if that holds no more than the step. Empty if neither tells.
    */
   public static IdSet fromVariables(Inherited task, IdSet allowed) {
+    IdSet bound = IdSet.union(listed(task)).and(allowed);
     String count = task.get("SLURM_CPUS_ON_NODE");
-    if (!count.isEmpty()
-        && allowed.size() <= Text.number("SLURM_CPUS_ON_NODE", count, 1, Limits.IDS)) {
-      return allowed;
-    }
-    BitSet cpus = new BitSet();
-    if (task.get("SLURM_CPU_BIND_TYPE").endsWith("mask_cpu:")) {
-      for (String mask : task.list("SLURM_CPU_BIND_LIST")) {
-        BigInteger bits = new BigInteger(mask.toLowerCase(Locale.ROOT).replace("0x", ""), 16);
-        for (int cpu = 0; cpu < bits.bitLength(); cpu++) {
-          cpus.set(cpu, cpus.get(cpu) || bits.testBit(cpu));
-        }
+    boolean confined =
+        !count.isEmpty()
+            && allowed.size() <= Text.number("SLURM_CPUS_ON_NODE", count, 1, Limits.IDS);
+    return bound.isEmpty() && confined ? allowed : bound;
+  }
+
+  /** Without the plugin, what Slurm bound each task to. Empty unless the variables tell. */
+  public static List<IdSet> masks(Inherited task, int tasks, IdSet allowed) {
+    List<IdSet> masks = new ArrayList<>();
+    for (IdSet mask : listed(task)) {
+      if (mask.intersects(allowed)) {
+        masks.add(mask.and(allowed));
       }
     }
-    return IdSet.of(cpus).and(allowed);
+    return masks.size() == tasks ? masks : List.of();
+  }
+
+  private static List<IdSet> listed(Inherited task) {
+    String type = task.get("SLURM_CPU_BIND_TYPE");
+    List<IdSet> sets = new ArrayList<>();
+    for (String item : task.list("SLURM_CPU_BIND_LIST")) {
+      if (type.endsWith("mask_cpu:")) {
+        sets.add(mask(item));
+      } else if (type.endsWith("map_cpu:") && !item.startsWith("0x")) {
+        sets.add(IdSet.parse("SLURM_CPU_BIND_LIST", item));
+      }
+    }
+    return sets;
+  }
+
+  /** The ids in a hexadecimal mask. Empty if it is none, which is for Slurm to complain about. */
+  static IdSet mask(String hex) {
+    String digits = hex.toLowerCase(Locale.ROOT).replace("0x", "");
+    BitSet ids = new BitSet();
+    for (int place = 0; place < digits.length(); place++) {
+      int digit = Character.digit(digits.charAt(digits.length() - 1 - place), 16);
+      if (digit < 0) {
+        return IdSet.EMPTY;
+      }
+      for (int bit = 0; bit < 4; bit++) {
+        ids.set(4 * place + bit, (digit >> bit & 1) == 1);
+      }
+    }
+    return IdSet.of(ids);
+  }
+
+  /** The job's CPUs on the node where it has the most, from counts such as 16(x2),8; or 0. */
+  public static int mostOnAnyNode(Inherited task) {
+    int most = 0;
+    for (String count : task.list("SLURM_JOB_CPUS_PER_NODE")) {
+      String cpus = count.contains("(") ? count.substring(0, count.indexOf('(')) : count;
+      most = Math.max(most, Text.number("SLURM_JOB_CPUS_PER_NODE", cpus, 0, Limits.IDS));
+    }
+    return most;
   }
 }

@@ -25,7 +25,16 @@ class SiteConfigTest {
   private static final Path EVERY_KEY =
       CHECKOUT.resolve("helper/src/test/resources/jbind/config/every-key-0.1.yaml");
 
+  private static final Both DEFAULTS = new Both("", Settings.DEFAULTS);
+
   @TempDir Path directory;
+
+  private record Both(String options, Settings hwperf) {}
+
+  private static Both read(Path file) {
+    SiteConfig config = SiteConfig.load(file);
+    return new Both(config.bindingOptions().toString(), config.hwperf());
+  }
 
   private Path file(String text) throws IOException {
     Path file = Files.writeString(directory.resolve("jbind.yaml"), text);
@@ -33,27 +42,27 @@ class SiteConfigTest {
   }
 
   private static String refusal(Path file) {
-    return assertThrows(BadInputException.class, () -> SiteConfig.load(file)).getMessage();
+    return assertThrows(BadInputException.class, () -> read(file)).getMessage();
   }
 
   @Test
   void aMissingFileAndTheExampleGiveTheDefaults() throws IOException {
-    assertEquals(SiteConfig.DEFAULTS, SiteConfig.load(directory.resolve("none")));
+    assertEquals(DEFAULTS, read(directory.resolve("none")));
     String example = Files.readString(CHECKOUT.resolve("prolog/jbind.yaml.example"));
-    assertEquals(SiteConfig.DEFAULTS, SiteConfig.load(file(example)));
+    assertEquals(DEFAULTS, read(file(example)));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "\n", "# nothing\n", "---\n", "binding:\nhwperf:\n  nvidia:\n"})
   void aFileThatSaysNothingGivesTheDefaults(String text) throws IOException {
-    assertEquals(SiteConfig.DEFAULTS, SiteConfig.load(file(text)));
+    assertEquals(DEFAULTS, read(file(text)));
   }
 
   @Test
   void readsEveryKeyOfTheFirstReleaseHoweverItWasSaved() throws IOException {
-    SiteConfig expected =
-        new SiteConfig(
-            new SiteConfig.Binding("off"),
+    Both expected =
+        new Both(
+            "off",
             new Settings(
                 -1,
                 "/run/lock/likwid",
@@ -72,7 +81,7 @@ class SiteConfigTest {
             "\uFEFF" + text.replace("\n", "  \r\n\r\n"),
             text.replace("true", "Yes").replace("hwperf", "HWPerf").replace("drain", "Drain"),
             text.replace("[nvidia-persistenced]", "nvidia-persistenced").replace("30", "'30'"))) {
-      assertEquals(expected, SiteConfig.load(file(saved)), saved);
+      assertEquals(expected, read(file(saved)), saved);
     }
   }
 
@@ -101,6 +110,24 @@ class SiteConfigTest {
   void aMistakeIsNamedWithItsLine(String text, String expected) throws IOException {
     Path file = file(text.replace('~', '\n'));
     assertTrue(refusal(file).startsWith(file + expected), refusal(file));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"hwperf:\n  nvidai: true", "hwpref:\n  nvidia: true", "hwperf:\nmonitoring: a"})
+  void aMistakeInHwperfLeavesBindingAlone(String mistake) throws IOException {
+    SiteConfig config = SiteConfig.load(file("binding:\n  options: smt:2\n" + mistake));
+    assertEquals("smt:2", config.bindingOptions().toString());
+    assertThrows(BadInputException.class, config::hwperf);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"binding:\n  options: of", "bindng:\n  options: off", "binding:\noptions: off"})
+  void aMistakeInBindingLeavesHwperfAlone(String mistake) throws IOException {
+    SiteConfig config = SiteConfig.load(file("hwperf:\n  nvidia: true\n" + mistake));
+    assertTrue(config.hwperf().nvidia().enabled());
+    assertThrows(BadInputException.class, config::bindingOptions);
   }
 
   @Test
@@ -140,7 +167,7 @@ class SiteConfigTest {
       }
       Path file = file(edited.toString());
       try {
-        assertTrue(SiteConfig.load(file).hwperf().seconds() > 0);
+        assertTrue(read(file).hwperf().seconds() > 0);
       } catch (BadInputException e) {
         assertTrue(e.getMessage().startsWith(file.toString()), e.getMessage());
       }

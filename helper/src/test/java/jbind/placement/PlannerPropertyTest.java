@@ -5,10 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import jbind.linux.IdSet;
 import jbind.topology.Core;
 import jbind.topology.Gpu;
 import jbind.topology.Node;
@@ -109,6 +111,53 @@ class PlannerPropertyTest {
       Plan plan = Planner.plan(c.node, allocation, c.ranks, Options.NONE);
       assertEquals(fixed, plan.ranks().stream().map(Rank::gpus).toList(), c::toString);
       assertEquals(Set.of(), c.judge(plan).defects(), c::toString);
+    }
+  }
+
+  private static Plan plan(Case c, Layout layout, CpuLimits limits) {
+    Allocation given = c.allocation;
+    Allocation allocation =
+        new Allocation(given.cpus(), given.mems(), given.gpus(), List.of(), layout, limits);
+    return Planner.plan(c.node, allocation, c.ranks, Options.NONE);
+  }
+
+  @Test
+  void everyRankGetsTheCpusThatItAskedForAndSharesNone() {
+    for (Case c : cases(NODES / 2)) {
+      int each = c.allocation.cpus().size() / c.ranks;
+      if (each < 2) {
+        continue;
+      }
+      List<Rank> ranks =
+          plan(c, new Layout(each, 0, List.of(), c.seed % 2 == 0), CpuLimits.NONE).ranks();
+      IdSet all = IdSet.union(ranks.stream().map(Rank::cpus).toList());
+      assertTrue(
+          ranks.stream()
+              .allMatch(rank -> rank.threads() >= each && rank.threads() <= rank.cpus().size()),
+          c::toString);
+      assertEquals(
+          ranks.stream().mapToInt(rank -> rank.cpus().size()).sum(), all.size(), c::toString);
+      assertTrue(c.allocation.cpus().containsAll(all), c::toString);
+    }
+  }
+
+  @Test
+  void noRankMixesIsolatedCpusWithOthersOrExceedsTheQuota() {
+    for (Case c : cases(NODES / 2)) {
+      Random random = new Random(c.seed);
+      IdSet isolated =
+          IdSet.of(
+              Arrays.stream(c.node.cpus().toArray())
+                  .filter(cpu -> random.nextInt(4) == 0)
+                  .toArray());
+      int quota = random.nextInt(20);
+      List<Rank> ranks = plan(c, Layout.FREE, new CpuLimits(quota, isolated)).ranks();
+      for (Rank rank : ranks) {
+        assertTrue(
+            isolated.containsAll(rank.cpus()) || !isolated.intersects(rank.cpus()), c::toString);
+      }
+      assertTrue(
+          ranks.stream().mapToInt(Rank::threads).sum() <= Math.max(quota, c.ranks), c::toString);
     }
   }
 

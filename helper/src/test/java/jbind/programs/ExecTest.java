@@ -9,6 +9,8 @@ import jbind.linux.IdSet;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** jbind-exec with a shell as the launcher. The guest has it under real mpirun and srun. */
 class ExecTest {
@@ -46,16 +48,69 @@ class ExecTest {
   }
 
   @Test
-  void withoutALauncherItIsTheOnlyRank() {
-    assertEquals(List.of("1", "2"), launch(cpus, "jbind-exec printenv JBIND_SIZE OMP_NUM_THREADS"));
+  void withoutALauncherItIsALoneTask() {
+    String print = "jbind-exec sh -c 'echo $JBIND_SIZE $JBIND_THREADS ${OMP_NUM_THREADS-unset}'";
+    assertEquals(List.of("1 2 unset", "1 2 2"), launch(cpus, print + "; JBIND=on " + print));
   }
 
   @Test
   void theOneThreadThatTorchrunSetsIsNotTheUsers() {
     String rank =
-        "LOCAL_RANK=0 LOCAL_WORLD_SIZE=1 OMP_NUM_THREADS=1 jbind-exec printenv OMP_NUM_THREADS";
+        "JBIND=on LOCAL_RANK=0 LOCAL_WORLD_SIZE=1 OMP_NUM_THREADS=1 jbind-exec printenv OMP_NUM_THREADS";
     assertEquals(List.of("2"), launch(cpus, rank));
     assertEquals(List.of("1"), launch(cpus, "OMP_NUM_THREADS=1 bash -c '" + rank + "; exit'"));
+    assertEquals(List.of("1"), launch(cpus, rank.replace("=on", "=on,threads:off")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"off", "0", " No ", "off,verbose", "v:2, FALSE,", "smt:1,off", "on,off"})
+  void offHoweverSpeltChangesNothing(String off) {
+    String rank = RANK_1 + "OMP_NUM_THREADS=1 JBIND_ACTIVE=1 JBIND='" + off + "' ";
+    String print = " sh -c \"env | grep -v ^_= | sort; " + Shell.MASK + "\"";
+    assertEquals(launch(cpus, rank + print), launch(cpus, rank + "jbind-exec" + print));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=2 PALS_RANKID=3 PMIX_RANK=3",
+        "MV2_COMM_WORLD_LOCAL_RANK=1 MV2_COMM_WORLD_LOCAL_SIZE=2 MV2_COMM_WORLD_RANK=1",
+        "LOCAL_RANK=1 LOCAL_SIZE=2 RANK=1 WORLD_SIZE=2",
+        "LOCAL_RANK=0 LOCAL_WORLD_SIZE=2 RANK=3 WORLD_SIZE=4 GROUP_WORLD_SIZE=2",
+        "LOCAL_RANK=0 LOCAL_WORLD_SIZE=2 RANK=4 WORLD_SIZE=5 GROUP_WORLD_SIZE=2"
+      })
+  void eachLaunchersSecondRankGetsTheSecondCore(String variables) {
+    // On uneven nodes only its GPU tells which worker of torchrun --virtual-local-rank this is.
+    String gpu = variables.contains("WORLD_SIZE=5") ? " CUDA_VISIBLE_DEVICES=5" : "";
+    String rank = variables + gpu + " jbind-exec " + Shell.MASK.replace("\\", "\\\\");
+    assertEquals(
+        List.of("" + cpus.get(1)),
+        launch(cpus, "CUDA_VISIBLE_DEVICES=4,5 JBIND=gpu:off bash -c \"" + rank + "; exit\""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "SLURM_LOCALID=0 SLURM_STEP_TASKS_PER_NODE=1 SLURM_NODEID=0 "})
+  void anUnknownLauncherGetsAWarningAndNoChange(String around) {
+    Shell.Result rank =
+        shell.run(
+            around
+                + "bash -c 'JBIND=on PMIX_RANK=1 jbind-exec env; exit' | grep -c -e ^JBIND_[AR] -e ^OMP_");
+    assertEquals("0\n", rank.out());
+    assertTrue(
+        rank.err().contains("PMIX_RANK shows a launcher that jbind does not know"), rank.err());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "OMPI_COMM_WORLD_LOCAL_RANK=0 OMPI_COMM_WORLD_LOCAL_SIZE=1 OMPI_MCA_hwloc_base_cpu_set=1",
+        "OMPI_COMM_WORLD_LOCAL_RANK=0 OMPI_COMM_WORLD_LOCAL_SIZE=2 OMPI_MCA_hwloc_base_cpu_set=1",
+        "OMPI_COMM_WORLD_LOCAL_RANK=0 OMPI_COMM_WORLD_LOCAL_SIZE=2 OMPI_MCA_orte_rankfile=f",
+        "PALS_LOCAL_RANKID=0 PALS_LOCAL_SIZE=2"
+      })
+  void aRankNeverLeavesCpusThatTheUserChose(String variables) {
+    String rank = " taskset -c " + cpus.get(1) + " jbind-exec " + Shell.MASK + " 2>/dev/null";
+    assertEquals(List.of("" + cpus.get(1)), launch(cpus, variables + rank));
   }
 
   @Test

@@ -21,11 +21,12 @@ class GpuVariablesTest {
   }
 
   @Test
-  void onAmdOneVariableIsSetAndTheOthersAreCleared() {
-    Launch launch = Launch.on("mi300a", "env=ROCR_VISIBLE_DEVICES=1", "env=" + CUDA + "=1");
+  void onAmdRocrSelectsAndHipKeepsAllOfThatForRay() {
+    Launch launch = Launch.shaped("mi300a", "env=ROCR_VISIBLE_DEVICES=1", "env=" + CUDA + "=1");
     assertEquals("1", launch.variable("ROCR_VISIBLE_DEVICES"));
-    assertEquals(
-        "HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL", launch.all("unset"));
+    assertEquals("0", launch.variable("HIP_VISIBLE_DEVICES"));
+    assertEquals("0,1 0,1", Launch.on("mi300a", "ranks=2").variable("HIP_VISIBLE_DEVICES"));
+    assertEquals("CUDA_VISIBLE_DEVICES GPU_DEVICE_ORDINAL", launch.all("unset"));
     assertEquals(
         "3",
         Launch.on("mi250x", "env=ROCR_VISIBLE_DEVICES=0,3,4,7", "env=HIP_VISIBLE_DEVICES=1")
@@ -97,6 +98,7 @@ class GpuVariablesTest {
             node,
             "",
             "launcher=slurm",
+            "options=on",
             "env=SLURM_STEP_GPUS=2",
             "env=ROCR_VISIBLE_DEVICES=0",
             "device=" + gpus.get(2).deviceFile());
@@ -106,8 +108,17 @@ class GpuVariablesTest {
 
   @Test
   void theSitesChoiceBeatsTorchrunsDefault() {
-    Launch launch = Launch.on(Topologies.named("h100"), "off,gpu:off", "launcher=torchrun");
+    Launch launch =
+        Launch.on(Topologies.named("h100"), "off,gpu:off", "launcher=torchrun", "options=on");
     assertEquals("1", launch.variable("JBIND_ACTIVE") + launch.variable(CUDA));
+  }
+
+  @Test
+  void virtualWorkersKeepTorchrunsGpusAndMoveBesideThem() {
+    Launch launch =
+        Launch.on("h100", "launcher=torchrun", "ranks=2", "gpus-in-order=", "env=" + CUDA + "=7,0");
+    assertEquals("56-111 0-55", launch.all("cpus"));
+    assertEquals("7 0", launch.variable("JBIND_GPUS") + launch.variable(CUDA));
   }
 
   @Test
@@ -118,6 +129,7 @@ class GpuVariablesTest {
             "",
             "device=/dev/nvidia1",
             "device=/dev/nvidia2",
+            "options=on",
             "env=" + CUDA + "=GPU-6a");
     assertEquals("6 GPU-6a", launch.variable("JBIND_GPUS") + " " + launch.variable(CUDA));
   }
@@ -138,9 +150,9 @@ class GpuVariablesTest {
   void aGpuThatCannotBeIdentifiedIsNotGuessed() {
     for (Launch launch :
         new Launch[] {
-          Launch.on(Launch.live("h100", false), ""),
-          Launch.on("h100", "env=" + CUDA + "=MIG-1234"),
-          Launch.on("h100", "env=" + CUDA + "=9")
+          Launch.on(Launch.live("h100", false), "", "options=on"),
+          Launch.shaped("h100", "env=" + CUDA + "=MIG-1234"),
+          Launch.shaped("h100", "env=" + CUDA + "=9")
         }) {
       assertEquals("", launch.variable(CUDA) + launch.variable("JBIND_GPUS"));
       assertTrue(launch.all("say-first").contains("leaving the GPU variables as they are"));

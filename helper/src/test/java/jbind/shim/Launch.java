@@ -1,5 +1,7 @@
 package jbind.shim;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +21,20 @@ record Launch(List<String> reply) {
         new ArrayList<>(List.of("launcher=exec", "ranks=1", "cpus=" + node.cpus()));
     request.add("snapshot=" + siteDefaults + "\n\n" + Snapshot.write(node));
     request.addAll(List.of(records));
-    return new Launch(Helper.answer(Request.of(request)).records());
+    List<String> reply = Helper.answer(Request.of(request)).records();
+    assertTrue(
+        reply.stream()
+            .dropWhile(line -> !line.equals("rank=0"))
+            .noneMatch(line -> line.startsWith("say")),
+        "The client would not print all of these lines");
+    return new Launch(reply);
+  }
+
+  /** For a lone task whose user asks for a shape. */
+  static Launch shaped(String example, String... records) {
+    List<String> all = new ArrayList<>(List.of("options=on"));
+    all.addAll(List.of(records));
+    return on(example, all.toArray(String[]::new));
   }
 
   /** The example as a driver would describe it, with device files numbered against PCI order. */

@@ -18,20 +18,20 @@ class SlurmLaunchTest {
 
   @Test
   void aCpusetThatHoldsOnlyTheStepIsBelieved() {
-    assertEquals("2-3", Launch.on("cpu", SLURM, "cores=4-7", "cpus=2-3,130-131").all("cpus"));
+    assertEquals("2-3", Launch.shaped("cpu", SLURM, "cores=4-7", "cpus=2-3,130-131").all("cpus"));
   }
 
   @Test
   void theUsersOwnBindingsStay() {
     assertEquals(List.of(), Launch.on("cpu", SLURM, "cpu-bind=quiet,cores").reply());
-    assertEquals("0", Launch.on("cpu", SLURM, "cores=0", "cpu-bind=verbose").all("cpus"));
+    assertEquals("0", Launch.shaped("cpu", SLURM, "cores=0", "cpu-bind=verbose").all("cpus"));
     assertEquals(
         "",
         Launch.on("cpu", SLURM, "options=mem:bind", "env=SLURM_MEM_BIND=quiet,map_mem:1")
             .all("memory"));
     assertEquals(
         "bind:1",
-        Launch.on("cpu", SLURM, "cores=16", "env=SLURM_MEM_BIND=quiet,local").all("memory"));
+        Launch.shaped("cpu", SLURM, "cores=16", "env=SLURM_MEM_BIND=quiet,local").all("memory"));
     assertEquals(
         "0",
         Launch.on(
@@ -47,7 +47,7 @@ class SlurmLaunchTest {
   @Test
   void aStepLeftAloneLosesWhatAnOuterRankWasTold() {
     assertEquals(
-        "JBIND_RANK JBIND_SIZE JBIND_CPUS JBIND_GPUS JBIND_NICS JBIND_MEMS OMP_NUM_THREADS",
+        "JBIND_RANK JBIND_SIZE JBIND_CPUS JBIND_THREADS JBIND_GPUS JBIND_NICS JBIND_MEMS OMP_NUM_THREADS",
         Launch.on(
                 "cpu",
                 SLURM,
@@ -105,6 +105,7 @@ class SlurmLaunchTest {
             SLURM,
             "ranks=2",
             "step-gpus=0,7",
+            "gpus-per-rank=",
             "task=0",
             "env=SLURM_STEP_GPUS=0",
             "env=" + CUDA + "=0",
@@ -125,6 +126,7 @@ class SlurmLaunchTest {
             SLURM,
             "ranks=2",
             "step-gpus=0,7",
+            "gpus-per-rank=",
             "task=0",
             "env=SLURM_STEP_GPUS=0",
             "env=" + CUDA + "=0",

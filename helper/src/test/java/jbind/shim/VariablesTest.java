@@ -1,6 +1,7 @@
 package jbind.shim;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
@@ -18,54 +19,81 @@ class VariablesTest {
             "set=JBIND_ACTIVE=1",
             "set=JBIND_RANK=0",
             "set=JBIND_SIZE=1",
-            "set=JBIND_CPUS=0-3",
             "set=JBIND_GPUS=1",
+            "set=JBIND_CPUS=0-3",
+            "set=JBIND_THREADS=4",
             "set=JBIND_NICS=mlx5_1",
             "set=JBIND_MEMS=0",
             "set=OMP_NUM_THREADS=4",
             "set=CUDA_VISIBLE_DEVICES=1",
             "set=JBIND_EXPORTED=OMP_NUM_THREADS=4 CUDA_VISIBLE_DEVICES=1",
             "set=CUDA_DEVICE_ORDER=PCI_BUS_ID"),
-        Launch.on("h100", "cpus=0-3", "env=CUDA_VISIBLE_DEVICES=1").reply());
+        Launch.shaped("h100", "cpus=0-3", "env=CUDA_VISIBLE_DEVICES=1").reply());
   }
 
   @Test
   void openMpIsPinnedOnlyOnRequest() {
-    Launch pinned = Launch.on("cpu", "cpus=0-1", "options=omp:pin");
+    Launch pinned = Launch.shaped("cpu", "cpus=0-1", "options=omp:pin");
     assertEquals(
         "{0},{1} spread", pinned.variable("OMP_PLACES") + " " + pinned.variable("OMP_PROC_BIND"));
-    Launch partly = Launch.on("cpu", "cpus=0-1", "options=omp:pin,omp_places");
+    Launch partly = Launch.shaped("cpu", "cpus=0-1", "options=omp:pin,omp_places");
     assertEquals(" spread", partly.variable("OMP_PLACES") + " " + partly.variable("OMP_PROC_BIND"));
     assertEquals("", Launch.on("cpu", "options=omp:pin,omp_proc_bind").variable("OMP_PROC_BIND"));
   }
 
   @Test
   void theUsersThreadCountStaysAndGetsTheHardwareThreadsItNeeds() {
-    Launch fits = Launch.on("cpu", "cpus=0-1,128-129", "env=OMP_NUM_THREADS=4,2");
+    Launch fits = Launch.shaped("cpu", "cpus=0-1,128-129", "env=OMP_NUM_THREADS=4,2");
     assertEquals("0-1,128-129", fits.all("cpus"));
     assertEquals("", fits.variable("OMP_NUM_THREADS") + fits.all("say-first"));
     assertTrue(
-        Launch.on("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=4")
+        Launch.shaped("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=4")
             .all("say-first")
             .contains("oversubscribe"));
-    assertEquals("0-1", Launch.on("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=many").all("cpus"));
+    assertEquals("0-1", Launch.shaped("cpu", "cpus=0-1", "env=OMP_NUM_THREADS=many").all("cpus"));
   }
 
   @Test
   void whatAnOuterJbindExportedIsNotTheUsers() {
     String outer = "env=JBIND_EXPORTED=OMP_NUM_THREADS=32 OMP_PLACES={0},{1}";
     Launch inner =
-        Launch.on("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=32", "env=OMP_PLACES={0},{1}");
+        Launch.shaped("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=32", "env=OMP_PLACES={0},{1}");
     assertEquals("2", inner.variable("OMP_NUM_THREADS"));
     assertEquals("OMP_PLACES", inner.all("unset"));
     assertEquals(
         "",
-        Launch.on("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=1").variable("OMP_NUM_THREADS"));
+        Launch.shaped("cpu", "cpus=0-1", outer, "env=OMP_NUM_THREADS=1")
+            .variable("OMP_NUM_THREADS"));
+  }
+
+  @Test
+  void threadsOffTouchesNoThreadVariable() {
+    Node node = Topologies.named("cpu");
+    for (Launch launch :
+        List.of(
+            Launch.on(node, "omp:pin", "ranks=2", "cpus=0-3", "options=threads:off"),
+            Launch.on(node, "threads:off", "ranks=2", "cpus=0-3"))) {
+      assertEquals("0-1 2-3", launch.all("cpus"));
+      assertEquals("2 2", launch.variable("JBIND_THREADS"));
+      assertFalse(launch.reply().toString().contains("OMP_"), launch.reply()::toString);
+    }
+    assertEquals(
+        "3 3",
+        Launch.on(node, "threads:off", "ranks=2", "options=threads:3").variable("OMP_NUM_THREADS"));
+  }
+
+  @Test
+  void aQuotaIsSharedAmongTheRanksAndOnlyTheUserExceedsIt() {
+    assertEquals("2 2", Launch.on("cpu", "ranks=2", "quota=5").variable("OMP_NUM_THREADS"));
+    assertEquals("1 1", Launch.on("cpu", "ranks=2", "quota=0").variable("OMP_NUM_THREADS"));
+    assertEquals(
+        "9 9",
+        Launch.on("cpu", "ranks=2", "quota=5", "options=threads:9").variable("OMP_NUM_THREADS"));
   }
 
   @Test
   void nicsAreExportedOnRequestAndMatchExactly() {
-    assertEquals("", Launch.on("h100").variable("NCCL_IB_HCA"));
+    assertEquals("", Launch.shaped("h100").variable("NCCL_IB_HCA"));
     Launch verbs = Launch.on("h100", "ranks=2", "options=nic:on", "env=CUDA_VISIBLE_DEVICES=1,5");
     assertEquals("=mlx5_1 =mlx5_5", verbs.variable("NCCL_IB_HCA"));
     assertEquals("mlx5_1:1 mlx5_5:1", verbs.variable("UCX_NET_DEVICES"));
@@ -110,7 +138,7 @@ class VariablesTest {
   void theCommandLineBeatsTheVariableWhichBeatsTheSite() {
     Node node = Topologies.named("cpu");
     String slurm = "launcher=slurm";
-    assertEquals("3", Launch.on(node, "threads:3", slurm).variable("OMP_NUM_THREADS"));
+    assertEquals("3", Launch.on(node, "threads:3", slurm, "options=").variable("OMP_NUM_THREADS"));
     assertEquals(
         "2",
         Launch.on(node, "threads:3", slurm, "env=JBIND=threads:2").variable("OMP_NUM_THREADS"));

@@ -1,0 +1,118 @@
+package jbind.applications;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import jbind.cluster.Cluster;
+import jbind.cluster.Result;
+
+/**
+ * A job script that has never heard of jbind. It prints {@code result ...} lines, and may print a
+ * line {@code worker THREADS CPU,CPU...} for each process that computes.
+ */
+enum Script {
+  GROMACS_DIVIDES_ITS_TASK(
+      "command -v gmx",
+      true,
+      "$ONE_TASK gmx -quiet mdrun -s water.tpr -ntmpi 2 -ntomp 1 -noconfout && " + Script.ENERGY),
+  GROMACS_ON_TWO_RANKS(
+      "command -v gmx_mpi",
+      false,
+      "$TWO_RANKS gmx_mpi -quiet mdrun -s water.tpr -noconfout && " + Script.ENERGY),
+  LAMMPS(
+      "command -v lmp",
+      false,
+      "$TWO_RANKS lmp -log none -var edge 5 -var steps 20 -in $INPUTS/argon.in"),
+  MPI4PY(
+      "/usr/bin/python3 -c 'import mpi4py'",
+      false,
+      "$TWO_RANKS /usr/bin/python3 $INPUTS/worker.py mpi4py"),
+  OPEN_MPI(
+      "/usr/bin/python3 -c 'import mpi4py'",
+      true,
+      "$ONE_TASK $OUTSIDE mpirun.openmpi --oversubscribe -n 2 /usr/bin/python3 $INPUTS/worker.py mpi4py"),
+  HYDRA("command -v mpiexec.hydra", true, "$HYDRA -n 4 /usr/bin/python3 $INPUTS/worker.py nothing"),
+  JOBLIB(
+      "/usr/bin/python3 -c 'import joblib'",
+      true,
+      "$ONE_TASK /usr/bin/python3 $INPUTS/worker.py joblib"),
+  TORCHRUN("true", true, "$ONE_TASK $TORCHRUN $INPUTS/worker.py torch");
+
+  /** Three digits, since the order of a sum depends on the threads. */
+  private static final String ENERGY =
+      "awk '/Potential/ { getline; printf \"result %.2e\\n\", $4; exit }' md.log";
+
+  /** Keeps every library on loopback. */
+  static final String SETTINGS =
+      """
+      export GMX_MAXBACKUP=-1 GLOO_SOCKET_IFNAME=lo PMIX_MCA_gds=hash
+      export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,ofi,openib,uct OMPI_MCA_osc=^ucx OMPI_MCA_oob_tcp_if_include=lo
+      OUTSIDE="env -u SLURM_JOBID -u FLUX_JOB_ID"
+      TORCHRUN="$INPUTS/../target/pytorch/bin/python -m torch.distributed.run --nproc-per-node 2"
+      """;
+
+  private static final int NO_MICROMAMBA = 77;
+
+  final String needs;
+  private final boolean alone;
+  private final String text;
+
+  /**
+   * {@code needs} is a command that succeeds where the programs are installed. {@code alone} says
+   * that the scheduler starts one task on each node, so that nothing may change.
+   */
+  Script(String needs, boolean alone, String text) {
+    this.needs = needs;
+    this.alone = alone;
+    this.text = text;
+  }
+
+  static void assumePyTorch() throws IOException, InterruptedException {
+    String installer = Cluster.CHECKOUT.resolve("container/applications/pytorch").toString();
+    Process process = new ProcessBuilder(installer).redirectErrorStream(true).start();
+    String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assumeTrue(process.waitFor() != NO_MICROMAMBA, "PyTorch needs micromamba");
+    assumeTrue(process.exitValue() == 0, "PyTorch could not be installed: " + said);
+  }
+
+  void assertNoWorseWithJbind(Function<String, Result> run)
+      throws IOException, InterruptedException {
+    if (this == TORCHRUN) {
+      assumePyTorch();
+    }
+    Result off = run.apply("export JBIND=off; " + text).ok();
+    Result on = run.apply(text).ok();
+    assertFalse(lines(off, "result ").isEmpty(), off::toString);
+    assertEquals(lines(off, "result "), lines(on, "result "), on::toString);
+    assertFalse(on.stderr().contains("jbind:"), on::toString);
+    if (alone) {
+      assertEquals(lines(off, "worker "), lines(on, "worker "), on::toString);
+    } else {
+      assertTrue(threadsOnTheBusiestCpu(on) <= 1, on::toString);
+    }
+  }
+
+  private static List<String> lines(Result result, String start) {
+    return result.stdout().lines().filter(line -> line.startsWith(start)).sorted().toList();
+  }
+
+  private static double threadsOnTheBusiestCpu(Result result) {
+    Map<String, Double> load = new HashMap<>();
+    for (String worker : lines(result, "worker ")) {
+      String[] words = worker.split(" ", -1);
+      String[] cpus = words[2].split(",", -1);
+      for (String cpu : cpus) {
+        load.merge(cpu, Double.parseDouble(words[1]) / cpus.length, Double::sum);
+      }
+    }
+    return load.values().stream().max(Double::compare).orElse(0.0);
+  }
+}
