@@ -12,7 +12,7 @@ LINK = -Wl,-z,relro,-z,now $(LDFLAGS) -ldl
 .DELETE_ON_ERROR:
 include helper/rules.mk $(filter-out helper/%,$(sort $(wildcard */rules.mk)))
 
-.PHONY: all install check lint format clean $(LINTS) $(TESTS)
+.PHONY: all install check quick lint format clean $(LINTS) $(TESTS)
 all: $(STAGED)
 
 install: all
@@ -20,6 +20,7 @@ install: all
 	$(if $(DESTDIR),@echo 'Run $(PREFIX)/libexec/jbind/make-archive once this is in place.','$(PREFIX)/libexec/jbind/make-archive')
 
 lint: $(LINTS)
+quick: test-helper lint $(filter-out test-container,$(TESTS))
 check: lint $(TESTS)
 
 clean:

@@ -26,6 +26,16 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compileSourceRoots>
+            <root>${project.basedir}/src/test/java</root>
+            <root>${project.basedir}/../helper/src/test/java/jbind/testing</root>
+          </compileSourceRoots>
+          <skipMain>true</skipMain>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Testcontainers must neither follow nor rewrite the user's own settings. -->

@@ -1,4 +1,4 @@
-# The options have one source, jbind.placement.Option, which help prints and the pages take in.
+# The options have one source, jbind.options.Option, which help prints and the pages take in.
 MAN_PAGES = $(foreach page,$(notdir $(wildcard docs/man/*.[0-9])),man$(subst .,,$(suffix $(page)))/$(page))
 STAGED += $(addprefix build/share/man/,$(MAN_PAGES)) build/share/bash-completion/completions/jbind
 LINTS += lint-docs
@@ -14,7 +14,7 @@ build/share/man/%: docs/man/$$(notdir $$*) docs/options.awk $(HELP)
 
 build/share/bash-completion/completions/jbind: $(LIB)/jbind.jar $(LIB)/java
 	mkdir -p $(@D)
-	$(LIB)/java -cp $< jbind.cli.Completion >$@
+	$(LIB)/java -cp $< jbind.staging.Completion >$@
 
 helper/target/reference.md: docs/reference.md docs/options.awk $(HELP)
 	awk -v format=markdown -f docs/options.awk $(HELP) $< >$@

@@ -39,7 +39,7 @@ build/bin/jbind build/bin/jbind-exec: $(CLIENT) $(CLIENT_HEADERS) $(wildcard hel
 	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK)
 
 test-helper: all
-	$(MVN) -pl helper test
+	$(MVN) -pl helper test $(if $(ONLY),-Dtest='$(ONLY)')
 
 TESTS += test-client fuzz-briefly
 SANITIZED = clang $(C_RULES) -g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -57,7 +57,7 @@ helper/target/plan_fuzz: helper/client/test/plan_fuzz.c $(CLIENT) $(CLIENT_HEADE
 
 test-client: helper/target/client_test
 	rm -rf $<.scratch && mkdir $<.scratch
-	$< $(CURDIR)/$<.scratch
+	$< $(CURDIR)/$<.scratch $(CURDIR)/helper/client/test/asked.txt
 
 .PHONY: fuzz
 fuzz-briefly: FUZZ_SECONDS = 10

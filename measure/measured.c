@@ -10,6 +10,7 @@
  * Over a socket, the outer passes signals to the inner, and the inner tells how the command ended.
  */
 #include "../helper/programs/command.h"
+#include "../helper/programs/signals.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -25,8 +26,6 @@
 
 enum { INNER_WORDS = 4, FIRST_TOOL_WORD = 3, BROADCAST_MICROSECONDS = 100000 };
 
-static const int PASSED[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, 0};
-
 static _Noreturn void fail(const char *message) {
     perror(message);
     _exit(1);
@@ -34,15 +33,6 @@ static _Noreturn void fail(const char *message) {
 
 static int number(const char *text) {
     return (int)strtol(text, NULL, 10);
-}
-
-static sigset_t passed_signals(void) {
-    sigset_t set;
-    sigemptyset(&set);
-    for (const int *passed = PASSED; *passed; passed++) {
-        sigaddset(&set, *passed);
-    }
-    return set;
 }
 
 static int open_in(const char *folder, const char *name) {
@@ -139,7 +129,7 @@ static _Noreturn void exec_tool(char **argv, int outer, int channel) {
     }
     dup2(log, STDERR_FILENO);
     fcntl(channel, F_SETFD, 0);
-    sigset_t blocked = passed_signals();
+    sigset_t blocked = signals_passed_on();
     sigprocmask(SIG_SETMASK, &blocked, NULL);
     command_exec(words);
 }
@@ -166,7 +156,7 @@ static int end_like(int status, const char *folder) {
 }
 
 static int outer(char **argv) {
-    sigset_t awaited = passed_signals();
+    sigset_t awaited = signals_passed_on();
     sigaddset(&awaited, SIGCHLD);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
     int ends[2];

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "asked.h"
 #include "client.h"
 #include "request.h"
 
@@ -79,16 +80,22 @@ static const char *plan_brokers(const struct job *job, struct records *plan) {
 const char *job_plan(const struct job *job, bool default_off, struct records *plan) {
     const struct environment *environment = &job->environment;
     const char *options = records_find(&job->options, "options");
-    const char *variable = environment->get(environment->owner, "JBIND");
-    bool asked_for = options || (variable && *variable);
-    if (request_is_off(options, environment)) {
-        if (job->runs_brokers) {
-            environment->set(environment->owner, "JBIND", "off");
-        }
+    if (!job->runs_brokers) {
+        return asked_or_default(options, default_off, environment) ? plan_tasks(job, plan) : NULL;
+    }
+    if (asked_off(options, environment)) {
+        environment->set(environment->owner, "JBIND", "off");
         return NULL;
     }
-    if (job->runs_brokers) {
-        return asked_for ? plan_brokers(job, plan) : NULL;
-    }
-    return asked_for || !default_off ? plan_tasks(job, plan) : NULL;
+    return asked_anything(options, environment) ? plan_brokers(job, plan) : NULL;
+}
+
+bool job_is_dry_run(const struct job *job) {
+    struct records request = {0};
+    struct records reply = {0};
+    records_add(&request, "launcher", "flux-dry-run");
+    request_add_variable(&request, &job->environment, "JBIND");
+    bool dry_run = !ask(&request, job, &reply) && records_find(&reply, "word");
+    records_free(&reply);
+    return dry_run;
 }

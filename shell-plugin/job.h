@@ -31,4 +31,7 @@ struct job {
 /* Fills `plan`, or leaves it empty where the job goes unbound. Returns NULL, or what failed. */
 const char *job_plan(const struct job *job, bool default_off, struct records *plan);
 
+/* Asks the helper. Only the options and the variables of `job` need to be filled in. */
+bool job_is_dry_run(const struct job *job);
+
 #endif

@@ -50,7 +50,7 @@ static void report(const char *node, bool first_node) {
 }
 
 static void plan_job(flux_shell_t *shell) {
-    /* It may have come along from the bound rank that submitted this job. */
+    /* It may have been inherited from the bound rank that submitted this job. */
     flux_shell_unsetenv(shell, "JBIND_ACTIVE");
     struct job job = shell_job(shell, state.mpibind);
     const char *failure = job_plan(&job, state.default_off, &state.plan);

@@ -133,19 +133,15 @@ struct job shell_job(flux_shell_t *shell, bool takes_mpibind) {
     return job;
 }
 
-static bool mentions_dry_run(const char *options) {
-    return options && (strcasestr(options, "dry-run") || strcasestr(options, "dry_run"));
-}
-
 void shell_allow_pretending(flux_shell_t *shell) {
     if (!getenv("FLUX_HWLOC_XMLFILE_NOT_THISSYSTEM") ||
         flux_shell_getopt(shell, "cpu-affinity", NULL) != 0) {
         return;
     }
-    char *json = NULL;
-    flux_shell_getopt(shell, "jbind", &json);
-    if (mentions_dry_run(json) || mentions_dry_run(flux_shell_getenv(shell, "JBIND"))) {
+    struct job job = {.environment = {job_get, job_set, shell}};
+    add_option(shell, "jbind", "options", &job.options);
+    if (job_is_dry_run(&job)) {
         flux_shell_setopt(shell, "cpu-affinity", "\"off\"");
     }
-    free(json);
+    records_free(&job.options);
 }

@@ -19,11 +19,18 @@ static int remember(int unused, const char *argument, int remote) {
     (void)unused;
     (void)remote;
     free(scope);
-    scope = strdup(argument ? argument : "");
+    static const char SPACE[] = " \t\r\n";
+    const char *start = argument ? argument + strspn(argument, SPACE) : "";
+    size_t length = strlen(start);
+    while (length > 0 && strchr(SPACE, start[length - 1])) {
+        length--;
+    }
+    scope = length > 0 ? strndup(start, length) : strdup("all");
     return 0;
 }
 
-/* As root. Whichever step first creates JOB.told says why, so a node says it once in a job. */
+/* As root. Only the step that creates JOB.told prints the refusal, so a node prints it once for
+ * each job. */
 static void claim_refusal(spank_t spank) {
     uint32_t job = 0;
     uint32_t step = 0;

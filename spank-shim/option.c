@@ -1,5 +1,6 @@
 #include "option.h"
 
+#include "asked.h"
 #include "client.h"
 #include "plan.h"
 #include "request.h"
@@ -48,13 +49,8 @@ void option_init(spank_t spank, int argc, char **argv) {
     }
 }
 
-static bool is_asked_for(const struct environment *job) {
-    const char *variable = job->get(job->owner, "JBIND");
-    return given || (variable && *variable);
-}
-
 bool option_wants_binding(const struct environment *job) {
-    return (!default_off || is_asked_for(job)) && !request_is_off(given, job);
+    return asked_or_default(given, default_off, job);
 }
 
 static void add_given(struct records *request) {
@@ -74,7 +70,7 @@ void option_add_to(struct records *request, const struct environment *job) {
 }
 
 void option_check(void) {
-    if (!is_asked_for(&PROCESS_ENVIRONMENT) || request_is_off(given, &PROCESS_ENVIRONMENT)) {
+    if (!asked_or_default(given, true, &PROCESS_ENVIRONMENT)) {
         return;
     }
     struct records request = {0};

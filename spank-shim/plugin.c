@@ -16,7 +16,7 @@ int slurm_spank_init(spank_t spank, int argc, char **argv) {
     return 0;
 }
 
-/* On a node nothing before the tasks may fail: in a batch step that would drain it. */
+/* On a compute node this must not fail, because a failure in a batch step drains the node. */
 int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv) {
     (void)argc;
     (void)argv;

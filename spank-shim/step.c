@@ -45,7 +45,7 @@ void step_prepare(spank_t spank) {
     if (id <= LAST_ORDINARY_STEP && step.tasks > 0 && option_wants_binding(&job) &&
         !runs_brokers(spank)) {
         step.meeting = meeting_create((int)step.tasks);
-        /* In the tasks, Slurm has overwritten both. */
+        /* Slurm overwrites both variables before the tasks start. */
         remember(&job, "SLURM_CPU_BIND", "cpu-bind");
         remember(&job, "SLURM_STEP_GPUS", "step-gpus");
     }
@@ -141,7 +141,7 @@ static void plan_for_all(spank_t spank, const struct environment *job, bool with
 
 void step_bind_task(spank_t spank) {
     struct environment job = job_environment(spank);
-    /* It may have come along from the bound rank that called srun or sbatch. */
+    /* It may have been inherited from the bound rank that called srun or sbatch. */
     job.set(job.owner, "JBIND_ACTIVE", NULL);
     int task = 0;
     if (!step.meeting || spank_get_item(spank, S_TASK_ID, &task) != ESPANK_SUCCESS) {

@@ -143,7 +143,8 @@ void cache_trim(int cache, int most_files, long most_bytes) {
 
 int cache_lock(int cache, const struct records *key, long long deadline) {
     int fd = cache < 0 ? -1 : openat(cache, LOCK, O_RDWR | O_CREAT | FILE_FLAGS, 0600);
-    /* A byte of one file for each key: other keys do not wait, and no lock files pile up. */
+    /* Each key locks its own byte of one file, so other keys do not wait and no lock files pile up.
+     */
     struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(hash_of(key) >> 34), .l_len = 1};
     while (fd >= 0 && fcntl(fd, F_OFD_SETLK, &byte) != 0 && errno == EAGAIN &&
            pause_until(deadline, 10)) {

@@ -20,8 +20,8 @@ enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20, HELPER_BYTES = 80 <<
 
 static const struct records SNAPSHOT_REQUEST = {0};
 
-/* Programs are in PREFIX/bin and plugins in PREFIX/lib/jbind. Resolving every directory on the way
- * is left to a miss. */
+/* Programs are in PREFIX/bin and plugins in PREFIX/lib/jbind. Only a miss pays for resolving the
+ * whole path. */
 void client_prefix(char prefix[PATH_MAX]) {
     Dl_info symbol;
     struct link_map *object = NULL;
@@ -79,7 +79,7 @@ static void user_key(const struct client *client, const struct records *request,
     if (client->node_cache >= 0) {
         stamp_add_file(key, NODE_CACHE);
     }
-    /* The node's cache does without: its requests have core numbers and CPUs that agree. */
+    /* The node's cache needs no digest, since a request there has both the cores and their CPUs. */
     if (client->topology && request->size > 0) {
         uint64_t digest = hash_bytes(0, client->topology, strlen(client->topology));
         records_append(key, &digest, sizeof digest);

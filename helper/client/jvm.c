@@ -48,8 +48,9 @@ struct channels {
 };
 
 /* The words live in `words`; free both. With no arguments, this is the shims' helper. */
-static char **command_line(const char *way_to_prefix, const struct channels *channels,
-                           char *const *arguments, struct records *words) {
+static char **command_line(const char *way_to_prefix, const char *main_class,
+                           const struct channels *channels, char *const *arguments,
+                           struct records *words) {
     char resolved[PATH_MAX];
     const char *prefix = realpath(way_to_prefix, resolved) ? resolved : way_to_prefix;
     records_addf(words, "%s/lib/jbind/java", prefix);
@@ -64,8 +65,11 @@ static char **command_line(const char *way_to_prefix, const struct channels *cha
         records_addf(words, "-Djbind.request=/proc/self/fd/%d", channels->request);
         records_addf(words, "-Djbind.reply=/proc/self/fd/%d", channels->reply);
     }
-    records_addf(words, "-jar");
+    records_addf(words, main_class ? "-cp" : "-jar");
     records_addf(words, "%s/lib/jbind/jbind.jar", prefix);
+    if (main_class) {
+        records_addf(words, "%s", main_class);
+    }
     return words_then(words, arguments);
 }
 
@@ -81,9 +85,9 @@ static void exec_command(char **argv) {
     }
 }
 
-void jvm_exec(const char *prefix, char *const *arguments) {
+void jvm_exec(const char *prefix, const char *main_class, char *const *arguments) {
     struct records words = {0};
-    char **argv = command_line(prefix, NULL, arguments, &words);
+    char **argv = command_line(prefix, main_class, NULL, arguments, &words);
     exec_command(argv);
     free(argv);
     records_free(&words);
@@ -140,8 +144,8 @@ static pid_t start(const char *prefix, char *const *arguments, const struct reco
     }
     struct channels channels = {memfd_create("jbind-request", MFD_CLOEXEC), ends[1]};
     struct records words = {0};
-    char **argv =
-        command_line(prefix, arguments ? &channels : &(struct channels){0, 1}, arguments, &words);
+    char **argv = command_line(prefix, NULL, arguments ? &channels : &(struct channels){0, 1},
+                               arguments, &words);
     long open_max = sysconf(_SC_OPEN_MAX);
     pid_t parent = getpid();
     pid_t child = argv && records_write(request, channels.request) ? fork() : -1;

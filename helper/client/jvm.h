@@ -4,8 +4,9 @@
 
 #include "records.h"
 
-/* Becomes the `jbind` command with these arguments. Returns only on failure. */
-void jvm_exec(const char *prefix, char *const *arguments);
+/* Becomes this class of the jar, or the `jbind` command if that is NULL. Returns only on failure.
+ */
+void jvm_exec(const char *prefix, const char *main_class, char *const *arguments);
 
 /* Runs the `jbind` command beside the user's descriptors. Returns its exit status. */
 int jvm_ask_command(const char *prefix, char *const *arguments, const struct records *request,

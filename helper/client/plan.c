@@ -92,13 +92,13 @@ int plan_check(const struct records *plan) {
     return strcmp(last, "end=") == 0 ? ranks : PLAN_MALFORMED;
 }
 
-/* What concerns all ranks comes before the first. This is NULL from there on. */
+/* The next record, or NULL where a rank's records start. Those for all ranks come first. */
 static const char *next_common(const struct records *plan, const char *record) {
     record = records_next(plan, record);
     return record && record_value(record, "rank") ? NULL : record;
 }
 
-/* The records of one rank follow this one, as far as next_common goes. */
+/* Finds the record that starts this rank's own, which next_common then steps through. */
 static const char *start_of(const struct records *plan, int rank) {
     char wanted[32] = "";
     int length = snprintf(wanted + 1, sizeof wanted - 1, "rank=%d", rank);

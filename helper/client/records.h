@@ -44,7 +44,7 @@ char **words_then(const struct records *words, char *const *more);
 long records_read(struct records *list, int fd);
 bool records_write(const struct records *list, int fd);
 
-/* Quick, and no defence against an adversary: it names entries and notices damage. */
+/* A quick hash that names entries and notices damage. It is no defence against an attacker. */
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
 
 #endif

@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* `jbind warm` foresees requests, so jbind.shim.UsualRequests must keep to the order here. */
+/* `jbind warm` foresees requests, so jbind.helper.UsualRequests must keep to the order here. */
 const char *const GPU_VARIABLES[] = {
     "SLURM_STEP_GPUS",      "SLURM_JOB_GPUS",           "CUDA_VISIBLE_DEVICES",
     "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",      "GPU_DEVICE_ORDINAL",
@@ -87,7 +87,7 @@ static void add_devices(struct records *request, const char *directory, const ch
 
 void request_add_gpus(struct records *request, const struct environment *environment) {
     add_variables(request, environment, GPU_VARIABLES);
-    /* Listing /dev would be the dearest part of a cached launch, so only NVIDIA nodes do. */
+    /* Listing /dev would be the slowest part of a cached launch, so only NVIDIA nodes do. */
     if (access("/dev/nvidiactl", F_OK) == 0 || access("/dev/nvidia0", F_OK) == 0) {
         add_devices(request, "/dev", "nvidia");
     } else {
@@ -175,34 +175,4 @@ bool request_add_slurm_layout(struct records *request, const struct environment 
 bool request_slurm_binds_gpus(const struct environment *environment) {
     const char *bound = environment->get(environment->owner, "SLURMD_TRES_BIND");
     return bound && (strstr(bound, "gpu") || strstr(bound, "shard"));
-}
-
-static bool is_one_of(const char *word, size_t length, const char *const *words) {
-    while (*words && (strlen(*words) != length || strncasecmp(word, *words, length) != 0)) {
-        words++;
-    }
-    return *words;
-}
-
-bool request_is_off(const char *options, const struct environment *environment) {
-    static const char *const OFF[] = {"off", "0", "false", "no", NULL};
-    static const char *const SILENT[] = {"",          "v",         "verbose", "verbose:0",
-                                         "verbose:1", "verbose:2", NULL};
-    static const char SPACE[] = " \t\r\n";
-    bool off = false;
-    const char *item = options ? options : environment->get(environment->owner, "JBIND");
-    for (; item; item = *item == ',' ? item + 1 : NULL) {
-        item += strspn(item, SPACE);
-        size_t length = strcspn(item, ", \t\r\n");
-        bool says_off = is_one_of(item, length, OFF);
-        if (!says_off && !is_one_of(item, length, SILENT)) {
-            return false;
-        }
-        off |= says_off;
-        item += length + strspn(item + length, SPACE);
-        if (*item && *item != ',') {
-            return false;
-        }
-    }
-    return off;
 }

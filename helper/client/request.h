@@ -40,7 +40,4 @@ bool request_add_slurm_layout(struct records *request, const struct environment 
 /* Whether Slurm gives each task of this step GPUs of its own. */
 bool request_slurm_binds_gpus(const struct environment *environment);
 
-/* Whether the user said off and no more than verbose, which must work even without the helper. */
-bool request_is_off(const char *options, const struct environment *environment);
-
 #endif

@@ -1,4 +1,5 @@
 /* jbind-exec COMMAND...: binds this rank and becomes the command, under any launcher. */
+#include "asked.h"
 #include "client.h"
 #include "command.h"
 #include "deadline.h"
@@ -14,7 +15,7 @@
 
 static const char USAGE[] = "usage: [JBIND=OPTIONS] jbind-exec COMMAND [ARGUMENT...]\n";
 
-/* By the plugin or a lease, say, somewhere between the launcher and here. */
+/* Whether jbind bound this rank after the launcher started it, as the plugin or a lease does. */
 static bool already_bound(const struct launcher *launcher) {
     const char *list = getenv("JBIND_CPUS");
     struct idset given;
@@ -105,7 +106,7 @@ int main(int argc, char **argv) {
         fputs(USAGE, asked ? stdout : stderr);
         return asked ? 0 : 2;
     }
-    if (!request_is_off(NULL, &PROCESS_ENVIRONMENT)) {
+    if (!asked_off(NULL, &PROCESS_ENVIRONMENT)) {
         struct launcher launcher = launcher_find();
         if (launcher.problem) {
             fprintf(stderr, "jbind: warning: not binding: %s %s\n", launcher.variable,

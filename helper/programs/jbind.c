@@ -16,9 +16,12 @@
 /* The subcommands that take a request and give a reply. The others are Java's alone. */
 static const char *const PLANNING[] = {"plan", "run", "suggest", "measure", "warm", NULL};
 
-static bool plans(const char *subcommand) {
-    for (const char *const *name = PLANNING; subcommand && *name; name++) {
-        if (strcmp(*name, subcommand) == 0) {
+/* These change the node as root, so they start a main class that reaches little else. */
+static const char *const HOOKS[] = {"prolog", "epilog", "revoke", NULL};
+
+static bool is_one_of(const char *word, const char *const *names) {
+    for (const char *const *name = names; *name; name++) {
+        if (strcmp(*name, word) == 0) {
             return true;
         }
     }
@@ -117,10 +120,11 @@ static int plan_and_start(int argc, char **argv, pid_t front) {
 }
 
 int main(int argc, char **argv) {
-    if (argc < 2 || !plans(argv[1])) {
+    if (argc < 2 || !is_one_of(argv[1], PLANNING)) {
         char prefix[PATH_MAX];
         client_prefix(prefix);
-        jvm_exec(prefix, argv + 1);
+        bool hook = argc == 3 && strcmp(argv[1], "hwperf") == 0 && is_one_of(argv[2], HOOKS);
+        jvm_exec(prefix, hook ? "jbind.hwperf.HookMain" : NULL, argv + (hook ? 2 : 1));
         return 1;
     }
     signal(SIGCHLD, SIG_DFL);

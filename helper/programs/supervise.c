@@ -2,6 +2,7 @@
 
 #include "deadline.h"
 #include "process.h"
+#include "signals.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -13,20 +14,14 @@
 
 enum { GRACE_MS = 1000 };
 
-static const int PASSED_ON[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
-
 static sigset_t awaited;
 static sigset_t before;
 static pid_t only_sender;
 
 void supervise_prepare(pid_t parent) {
-    sigemptyset(&awaited);
+    awaited = signals_passed_on();
     sigaddset(&awaited, SIGCHLD);
     sigaddset(&awaited, PARENT_DIED);
-    for (size_t i = 0; i < sizeof PASSED_ON / sizeof *PASSED_ON; i++) {
-        sigaddset(&awaited, PASSED_ON[i]);
-    }
     sigprocmask(SIG_BLOCK, &awaited, &before);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     only_sender = parent;
@@ -71,7 +66,7 @@ static bool children_remain(void) {
     return reaped == 0;
 }
 
-/* Each death hands this process the next generation, until there is none. */
+/* When a child dies, this process adopts its children, so it repeats until none is left. */
 static void end_orphans(void) {
     if (children_remain()) {
         signal_children(SIGTERM);

@@ -1,4 +1,6 @@
-/* The client's parts, for running under AddressSanitizer and UBSan. Takes a scratch directory. */
+/* The client's parts, for running under AddressSanitizer and UBSan. Takes a scratch directory and
+ * asked.txt. */
+#include "asked.h"
 #include "cache.h"
 #include "client.h"
 #include "deadline.h"
@@ -155,18 +157,43 @@ static void the_helper_is_cut_off_from_the_job_and_has_a_deadline(const char *pr
     CHECK(equal(reply.bytes, "/ "));
     records_free(&reply);
     close(kept);
-    install_java("sleep 100");
-    CHECK(jvm_ask_helper(prefix, now_ms() + 50, RECORDS("a=b"), &reply) != NULL);
+    /* Without a deadline, this helper's late reply would count as an answer. */
+    install_java("sleep 20; printf 'end=\\0'");
+    CHECK(equal(jvm_ask_helper(prefix, now_ms() + 50, RECORDS("a=b"), &reply),
+                "the helper did not answer in time"));
+    CHECK(reply.size == 0);
     records_free(&reply);
 }
 
+static void off_is_read_as_the_table_says(FILE *table) {
+    int cases = 0;
+    char line[256];
+    while (table && fgets(line, sizeof line, table)) {
+        char *text = strchr(line, '[');
+        if (line[0] != '#' && text) {
+            *strrchr(line, ']') = '\0';
+            setenv("JBIND", text + 1, 1);
+            bool off = strncmp(line, "off ", 4) == 0;
+            bool silent = strncmp(line, "silent ", 7) == 0;
+            check(asked_off(NULL, &PROCESS_ENVIRONMENT) == off &&
+                      asked_or_default(NULL, true, &PROCESS_ENVIRONMENT) == (!off && !silent) &&
+                      asked_or_default(NULL, false, &PROCESS_ENVIRONMENT) == !off,
+                  line, __LINE__);
+            cases++;
+        }
+    }
+    unsetenv("JBIND");
+    CHECK(cases > 0 && fclose(table) == 0);
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2 || chdir(argv[1]) != 0) {
+    if (argc != 3 || chdir(argv[1]) != 0) {
         return 2;
     }
     setenv("JBIND_CACHE_DIR", argv[1], 1);
     lists_are_read_back_the_same();
     malformed_plans_are_refused();
+    off_is_read_as_the_table_says(fopen(argv[2], "re"));
     a_rank_gets_the_common_variables_and_its_own();
     any_damage_to_an_entry_is_a_miss();
     many_launches_leak_nothing_and_keep_the_cache_bounded(argv[1]);

@@ -2,7 +2,7 @@ package jbind;
 
 import java.io.IOException;
 import jbind.cli.Jbind;
-import jbind.shim.Helper;
+import jbind.helper.Helper;
 
 /** The jar's entry point, for the shims and for the command. */
 public final class Main {

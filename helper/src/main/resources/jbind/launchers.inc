@@ -1,5 +1,5 @@
 /* The launchers that jbind knows. helper/programs/launcher.c includes this file, and
- * jbind.launch.Launcher reads its quoted words. One launcher can run inside another and pass the
+ * jbind.rank.Launcher reads its quoted words. One launcher can run inside another and pass the
  * outer one's variables on, so the inner ones come first. An empty word means that there is none.
  *
  * Line 1: the name; the kind of request that jbind-exec makes; whether it is a "scheduler"; and

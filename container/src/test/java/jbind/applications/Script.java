@@ -1,18 +1,16 @@
 package jbind.applications;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import jbind.cluster.Cluster;
-import jbind.cluster.Result;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 
 /**
  * A job script that has never heard of jbind. It prints {@code result ...} lines, and may print a
@@ -75,16 +73,13 @@ enum Script {
     this.text = text;
   }
 
-  static void assumePyTorch() throws IOException, InterruptedException {
-    String installer = Cluster.CHECKOUT.resolve("container/applications/pytorch").toString();
-    Process process = new ProcessBuilder(installer).redirectErrorStream(true).start();
-    String said = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assumeTrue(process.waitFor() != NO_MICROMAMBA, "PyTorch needs micromamba");
-    assumeTrue(process.exitValue() == 0, "PyTorch could not be installed: " + said);
+  static void assumePyTorch() {
+    Result installed = Shell.plain(Shell.CHECKOUT).run("container/applications/pytorch");
+    assumeTrue(installed.status() != NO_MICROMAMBA, "PyTorch needs micromamba");
+    assumeTrue(installed.status() == 0, "PyTorch could not be installed: " + installed);
   }
 
-  void assertNoWorseWithJbind(Function<String, Result> run)
-      throws IOException, InterruptedException {
+  void assertNoWorseWithJbind(Function<String, Result> run) {
     if (this == TORCHRUN) {
       assumePyTorch();
     }

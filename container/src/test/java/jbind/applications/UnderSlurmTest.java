@@ -31,7 +31,7 @@ class UnderSlurmTest {
   }
 
   @Test
-  void torchrunsVirtualWorkersGetCoresOfTheirOwn() throws Exception {
+  void torchrunsVirtualWorkersGetCoresOfTheirOwn() {
     Script.assumePyTorch();
     Probes workers =
         Probes.run(
@@ -46,7 +46,7 @@ class UnderSlurmTest {
 
   @ParameterizedTest
   @EnumSource
-  void anUnchangedScriptRunsNoWorse(Script script) throws Exception {
+  void anUnchangedScriptRunsNoWorse(Script script) {
     script.assertNoWorseWithJbind(text -> CLUSTER.user(LAUNCHERS + Script.SETTINGS + text));
   }
 }

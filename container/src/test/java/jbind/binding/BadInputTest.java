@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import jbind.cluster.Guest;
-import jbind.cluster.Result;
 import jbind.cluster.Slurm;
+import jbind.testing.Result;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,7 +57,8 @@ class BadInputTest {
 
   @Test
   void aHugeOptionIsRefused() {
-    assertRefused(GUEST.user("srun --jbind=$(printf %0100000d 0) probe"), "");
+    assertRefused(
+        GUEST.user("srun --jbind=$(printf %0100000d 0) probe"), "limit of 4096 characters");
   }
 
   @Test

@@ -2,11 +2,13 @@ package jbind.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static jbind.testing.Shell.quote;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 
 /**
  * A throw-away machine with real Slurm: the {@link Guest} or a {@link Container}.
@@ -26,9 +28,6 @@ import java.util.Base64;
  * input. What a script starts with {@code &} goes on after it has returned.
  */
 public abstract sealed class Cluster permits Guest, Container {
-  /** The checkout, on the machine that runs the tests. */
-  public static final Path CHECKOUT = Path.of(System.getProperty("jbind.checkout")).normalize();
-
   private static final Duration DEADLINE = Duration.ofMinutes(3);
   private static final int TIMED_OUT = 124;
 
@@ -74,19 +73,13 @@ public abstract sealed class Cluster permits Guest, Container {
   /** Starts Slurm afresh, with empty logs and no memory of earlier jobs. */
   public void restartSlurm(Slurm slurm) {
     running = null;
-    root("start-slurm " + slurm.arguments().stream().map(Cluster::quote).collect(joining(" ")))
-        .ok();
+    root("start-slurm " + slurm.arguments().stream().map(Shell::quote).collect(joining(" "))).ok();
     running = slurm;
   }
 
   /** Ends every job, resumes drained nodes and waits until all are idle, so epilogs have run. */
   public void resetSlurm() {
     root("reset-slurm").ok();
-  }
-
-  /** The text as one word of a script. */
-  public static String quote(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
   }
 
   private static String encode(String text) {

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
 import java.util.List;
+import jbind.testing.Result;
 import org.junit.jupiter.api.Test;
 
 /** The test clusters are what the other tests take them for. */

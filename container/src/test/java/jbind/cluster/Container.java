@@ -5,6 +5,7 @@ import static com.github.dockerjava.api.model.Capability.SYS_NICE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import jbind.testing.Shell;
 import org.testcontainers.containers.BindMode;
 import org.testcontainers.containers.Container.ExecResult;
 import org.testcontainers.containers.GenericContainer;
@@ -27,7 +28,7 @@ public final class Container extends Cluster implements AutoCloseable {
         .withLabel("jbind.service", Podman.DIRECTORY.toString())
         .withNetworkMode("none")
         .withExtraHost("n1", "127.0.0.1")
-        .withFileSystemBind(CHECKOUT.toString(), "/checkout", BindMode.READ_ONLY)
+        .withFileSystemBind(Shell.CHECKOUT.toString(), "/checkout", BindMode.READ_ONLY)
         .withCreateContainerCmdModifier(create -> create.withHostName("n1"))
         // For a second loopback address, and for Slurm to bind a user's tasks.
         .withCreateContainerCmdModifier(

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import jbind.testing.Shell;
 
 /** A running script of container/ on this machine, spoken to in lines. It ends with the tests. */
 final class HostScript {
@@ -23,7 +24,7 @@ final class HostScript {
 
   HostScript(String script, String... arguments) {
     List<String> command = new ArrayList<>(List.of(arguments));
-    command.add(0, Cluster.CHECKOUT.resolve("container").resolve(script).toString());
+    command.add(0, Shell.CHECKOUT.resolve("container").resolve(script).toString());
     log = logFile(script.replace('/', '-'));
     try {
       process = new ProcessBuilder(command).redirectError(log.toFile()).start();
@@ -36,7 +37,7 @@ final class HostScript {
   }
 
   static Path logFile(String name) {
-    return Cluster.CHECKOUT.resolve(
+    return Shell.CHECKOUT.resolve(
         "container/target/" + name + System.getProperty("jbind.fork", "") + ".log");
   }
 

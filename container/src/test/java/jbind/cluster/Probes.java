@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import jbind.testing.Result;
 
 /**
  * What the tasks of a script such as {@code srun -n4 probe [LABEL]} saw, in the order of their

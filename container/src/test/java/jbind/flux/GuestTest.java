@@ -3,13 +3,14 @@ package jbind.flux;
 import static jbind.cluster.Probes.UNSET;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jbind.cluster.Guest;
+import jbind.cluster.GuestFlux;
 import jbind.cluster.Probes;
 import jbind.cluster.Slurm;
+import jbind.testing.Flux;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,21 +65,15 @@ class GuestTest {
   private static final String NESTED = "flux alloc --conf=ingest.validator.disable=true ";
   private static final Map<Case, Probes> UNDER_SLURM = new HashMap<>();
 
+  private static final GuestFlux FLUX = new GuestFlux("user1", "/tmp/flux");
+
   private static Probes flux(String script) {
-    String prelude =
-        """
-        set -e
-        export PATH=%s:$PATH FLUX_SHELL_RC_PATH=/opt/jbind/share/jbind/flux
-        cd /tmp/flux
-        [[ ! -e uri ]] || export FLUX_URI=$(<uri)
-        """
-            .formatted(Instance.commands().orElseThrow());
-    return Probes.of(Guest.shared().run("user1", Duration.ofMinutes(10), prelude + script).ok());
+    return Probes.of(FLUX.run(script));
   }
 
   @BeforeAll
   static void runUnderSlurmAndThenStartFlux() {
-    if (!Instance.canRun()) {
+    if (!Flux.canRun()) {
       return;
     }
     Guest guest = Guest.shared();
@@ -90,25 +85,20 @@ class GuestTest {
     guest.user("mkdir /tmp/flux").ok();
     guest.write("/tmp/flux/flux.toml", "644", CONFIGURATION);
     guest.write("/tmp/flux/nvidia-only", "755", "#!/bin/sh\necho unset ROCR_VISIBLE_DEVICES\n");
-    flux(
-        """
-        srun -n1 -c16 --gres=gpu:4 --task-prolog=$PWD/nvidia-only flux start -c flux.toml \\
-          sh -c 'probe >broker; echo $FLUX_URI >draft; mv draft uri; sleep inf' >log 2>&1 &
-        until [[ -e uri || ! -e /proc/$! ]]; do sleep 1; done
-        cat log uri
-        """);
+    FLUX.start(
+        "srun -n1 -c16 --gres=gpu:4 --task-prolog=$PWD/nvidia-only flux start -c flux.toml",
+        "probe >broker");
   }
 
   @BeforeEach
   void needsFlux() {
-    Instance.assumeFlux();
+    Flux.assumeFlux();
   }
 
   @AfterAll
   static void stopFlux() {
-    if (Instance.canRun()) {
-      Guest.shared().resetSlurm();
-      Guest.shared().root("rm -rf /tmp/flux /tmp/flux-*").ok();
+    if (Flux.canRun()) {
+      FLUX.stop();
     }
   }
 

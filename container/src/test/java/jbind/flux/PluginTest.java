@@ -5,16 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import jbind.cluster.Probes;
-import jbind.cluster.Result;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import jbind.testing.Result;
+import jbind.testing.SharedFlux;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,39 +21,33 @@ class PluginTest {
   private static final String OTHER_COPY = "export FLUX_SHELL_RC_PATH=$PWD/%s/share/jbind/flux; ";
   private static final String WITHOUT_JAVA = OTHER_COPY.formatted("without-java");
 
-  private static Instance flux;
+  @RegisterExtension
+  static final SharedFlux FLUX =
+      new SharedFlux(
+          "cp -R \"$BUILD\" without-java; rm without-java/lib/jbind/java; flux start -s2");
+
   private static String firstCore;
 
-  @BeforeAll
-  static void startFlux(@TempDir Path directory) throws IOException {
-    if (Instance.canRun()) {
-      flux = new Instance(directory, "flux start -s2");
-      flux.run("cp -R \"$BUILD\" without-java; rm without-java/lib/jbind/java").ok();
-      firstCore = flux.probes("FLUX_SHELL_RC_PATH= flux run probe").values("cpus").get(0);
-    }
-  }
-
   @BeforeEach
-  void needsFlux() {
-    Instance.assumeFlux();
+  void findTheFirstCore() {
+    if (firstCore == null) {
+      firstCore = probes("FLUX_SHELL_RC_PATH= flux run probe").values("cpus").get(0);
+    }
   }
 
-  @AfterAll
-  static void stopFlux() throws IOException {
-    if (flux != null) {
-      flux.close();
-    }
+  private static Probes probes(String script) {
+    return Probes.of(FLUX.run(script));
   }
 
   private static Probes bound(String script) {
-    Probes job = flux.probes(script).expectAll("JBIND_ACTIVE", "1");
+    Probes job = probes(script).expectAll("JBIND_ACTIVE", "1");
     assertEquals(job.values("JBIND_CPUS"), job.values("cpus"), job.result()::toString);
     return job;
   }
 
   /** A job of one core, which only Flux has bound. */
   private static Probes unbound(String script) {
-    return flux.probes("export JBIND_ACTIVE=1; " + script)
+    return probes("export JBIND_ACTIVE=1; " + script)
         .expect("cpus", firstCore)
         .expect("JBIND_ACTIVE", UNSET)
         .expect("JBIND_CPUS", UNSET)
@@ -163,22 +154,22 @@ class PluginTest {
           flux alloc -n1 -o jbind=verbos       | did you mean 'verbose
           """)
   void badInputEndsTheJobWithOneMessageBeforeAnyTask(String command, String message) {
-    Result job = flux.run(command + " touch started");
+    Result job = FLUX.run(command + " touch started");
     List<String> lines = job.stderr().lines().filter(line -> line.contains("jbind:")).toList();
     assertTrue(job.status() != 0, job::toString);
     assertEquals(1, lines.size(), job::toString);
     assertTrue(lines.get(0).contains(message), job::toString);
-    flux.run("test ! -e started").ok();
+    FLUX.run("test ! -e started").ok();
   }
 
   @Test
   void badInputExitsWithTwo() {
-    flux.run("flux run -o jbind=verbos true").hasStatus(2);
+    FLUX.run("flux run -o jbind=verbos true").hasStatus(2);
   }
 
   @Test
   void helpPrintsOnceAndRunsNothing() {
-    Probes job = flux.probes("flux run -N2 -o jbind=help probe").expectMessages("  smt:N$");
+    Probes job = probes("flux run -N2 -o jbind=help probe").expectMessages("  smt:N$");
     assertEquals(List.of(), job.tasks());
   }
 
@@ -210,7 +201,7 @@ class PluginTest {
         .expectMessages("task 0");
     unbound(site + "flux run -o mpibind=off probe");
     bound(site + "flux alloc -n1 -o mpibind=off flux run probe");
-    flux.run(site + "MPIBIND_RESTRICT=9999 flux run true").hasStatus(2);
+    FLUX.run(site + "MPIBIND_RESTRICT=9999 flux run true").hasStatus(2);
     bound("MPIBIND_RESTRICT=9999 flux run -o mpibind=off probe");
   }
 
@@ -220,7 +211,7 @@ class PluginTest {
         " $BUILD/bin/jbind-exec sh -c 'echo $FLUX_TASK_RANK $JBIND_RANK $JBIND_SIZE $JBIND_ACTIVE' | sort";
     String run = "unset FLUX_SHELL_RC_PATH; flux run ";
     assertEquals(
-        List.of("0 0 2 1", "1 1 2 1", "2 0 1 1"), flux.run(run + "-N2 -n3" + rank).ok().lines());
+        List.of("0 0 2 1", "1 1 2 1", "2 0 1 1"), FLUX.run(run + "-N2 -n3" + rank).ok().lines());
     bound(run + "-n1 $BUILD/bin/jbind-exec probe");
   }
 
@@ -233,13 +224,13 @@ class PluginTest {
         rm -r "%1$s"
         """;
     bound(load.formatted("site's rc", "ln -s")).expectNoMessages();
-    flux.probes(load.formatted("copy", "cp")).expectMessages("warning.*cannot load the plugin");
+    probes(load.formatted("copy", "cp")).expectMessages("warning.*cannot load the plugin");
   }
 
   @Test
   void anAllocationHandsItsOptionToTheJobsInside() {
     Probes jobs =
-        flux.probes("flux alloc -n1 -o jbind.threads=3 sh -c 'probe broker; flux run probe job'");
+        probes("flux alloc -n1 -o jbind.threads=3 sh -c 'probe broker; flux run probe job'");
     jobs.labelled("broker").expect("cpus", firstCore).expect("JBIND_CPUS", UNSET);
     jobs.labelled("job").expect("OMP_NUM_THREADS", "3");
     unbound(WITHOUT_JAVA + "flux alloc -n1 -o jbind=off flux run probe").expectNoMessages();
@@ -247,7 +238,7 @@ class PluginTest {
 
   @Test
   void twoInstancesOnDifferentCoresGetTheirOwnPlans() {
-    assumeTrue(!flux.run("flux resource list -i0 -no {ncores}").text().equals("1"), "one core");
+    assumeTrue(!FLUX.run("flux resource list -i0 -no {ncores}").text().equals("1"), "one core");
     Probes jobs =
         bound(
             """

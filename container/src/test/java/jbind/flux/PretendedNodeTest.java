@@ -1,19 +1,16 @@
 package jbind.flux;
 
 import static jbind.cluster.Probes.UNSET;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import jbind.cluster.Probes;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
+import jbind.testing.SharedFlux;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Dry runs on a node that Flux only pretends to have: 4 domains of 2 cores, where core c is CPUs
@@ -22,43 +19,39 @@ import org.junit.jupiter.api.io.TempDir;
 class PretendedNodeTest {
   private static final int[] GPU_OF_DOMAIN = {2, 3, 0, 1};
 
-  private static Instance flux;
+  @RegisterExtension
+  static final SharedFlux FLUX =
+      new SharedFlux(
+          "printf %s "
+              + Shell.quote(xml())
+              + " >node.xml; FLUX_HWLOC_XMLFILE=$PWD/node.xml FLUX_HWLOC_XMLFILE_NOT_THISSYSTEM=1 flux start");
 
-  @BeforeAll
-  static void startFlux(@TempDir Path directory) throws IOException {
-    if (Instance.canRun()) {
-      Files.writeString(directory.resolve("node.xml"), xml());
-      flux =
-          new Instance(
-              directory,
-              "FLUX_HWLOC_XMLFILE=$PWD/node.xml FLUX_HWLOC_XMLFILE_NOT_THISSYSTEM=1 flux start");
-    }
-  }
-
-  @BeforeEach
-  void needsFlux() {
-    Instance.assumeFlux();
-  }
-
-  @AfterAll
-  static void stopFlux() throws IOException {
-    if (flux != null) {
-      flux.close();
-    }
+  private static Probes probes(String script) {
+    return Probes.of(FLUX.run(script));
   }
 
   private static Probes dryRun(String script) {
-    return flux.probes("export JBIND=dry-run; " + script).expectAll("JBIND_ACTIVE", UNSET);
+    return probes("export JBIND=dry-run; " + script).expectAll("JBIND_ACTIVE", UNSET);
   }
 
   @Test
   void coresAreTranslatedAndEachRankGetsTheGpuOfItsDomain() {
-    flux.probes("flux run -n4 -c2 -g1 -o jbind=dry-run probe")
+    probes("flux run -n4 -c2 -g1 -o jbind=dry-run probe")
         .expect("JBIND_CPUS", "1000-1001", "1002-1003", "1004-1005", "1006-1007")
         .expect("JBIND_MEMS", "0", "1", "2", "3")
         .expect("ROCR_VISIBLE_DEVICES", "2", "3", "0", "1")
         .expectAll("CUDA_VISIBLE_DEVICES", UNSET)
         .expectMessages("jbind: task 0 nths 2 gpus 2 cpus 1000-1001$");
+  }
+
+  /** The affinity of Flux's own plugin ends a job on absent CPUs, unless jbind turns it off. */
+  @Test
+  void onlyARealDryRunTurnsFluxsAffinityOff() {
+    String job =
+        "JBIND=%s flux run -o verbose=1 %s true 2>&1 | grep -c 'due to cpu-affinity=off' || true";
+    assertEquals("1", FLUX.run(job.formatted("Dry_Run:On", "")).text());
+    assertEquals("0", FLUX.run(job.formatted("dry-run:0", "")).text());
+    assertEquals("0", FLUX.run(job.formatted("dry-run", "-o jbind=dry-run:off")).text());
   }
 
   @Test

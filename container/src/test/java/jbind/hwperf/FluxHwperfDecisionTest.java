@@ -1,16 +1,12 @@
 package jbind.hwperf;
 
 import static jbind.hwperf.HwperfSite.assertHas;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
-import java.util.stream.Stream;
-import jbind.cluster.Cluster;
-import org.junit.jupiter.api.BeforeEach;
+import jbind.testing.Flux;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,29 +46,14 @@ class FluxHwperfDecisionTest {
 
   @TempDir Path directory;
 
-  static Optional<Path> fluxOnPath() {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-        .map(bin -> Path.of(bin, "flux"))
-        .filter(Files::isExecutable)
-        .findFirst();
-  }
-
-  @BeforeEach
-  void needsFlux() {
-    assumeTrue(fluxOnPath().isPresent(), "flux is not on PATH");
-  }
-
-  private String inFlux(String validatorArguments, String script) throws Exception {
-    Path build = Cluster.CHECKOUT.resolve("build");
-    Path toml = directory.resolve("flux.toml");
-    Files.writeString(toml, CONFIGURATION.formatted(build, validatorArguments, directory));
-    String start = "exec timeout 300 flux start -s2 --test-hosts=n[0-1] -c $0 bash -c \"$1\" 2>&1";
-    ProcessBuilder builder = new ProcessBuilder("sh", "-c", start, "" + toml, PRELUDE + script);
-    builder.environment().put("PYTHONDONTWRITEBYTECODE", "1");
-    Process flux = builder.directory(directory.toFile()).start();
-    String output = String.join("\n", flux.inputReader().lines().toList());
-    assertEquals(0, flux.waitFor(), output);
-    return output;
+  private String inFlux(String validatorArguments, String script) throws IOException {
+    Flux.assumeFlux();
+    Files.writeString(
+        directory.resolve("flux.toml"),
+        CONFIGURATION.formatted(Shell.BUILD, validatorArguments, directory));
+    try (Flux flux = new Flux(directory, "flux start -s2 --test-hosts=n[0-1] -c flux.toml")) {
+      return flux.run(PRELUDE + script).text();
+    }
   }
 
   private static void assertCase(String name, String words, String output) {

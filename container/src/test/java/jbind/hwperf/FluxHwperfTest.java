@@ -3,9 +3,10 @@ package jbind.hwperf;
 import static jbind.hwperf.HwperfSite.PARANOID;
 import static jbind.hwperf.HwperfSite.assertHas;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import jbind.cluster.Guest;
+import jbind.cluster.GuestFlux;
+import jbind.testing.Flux;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,47 +54,31 @@ class FluxHwperfTest {
       setpriv --reuid user1 perf stat -a -e cpu-clock true 2>/dev/null && echo open || echo closed
       """;
 
+  private static final GuestFlux FLUX = new GuestFlux("root", "/run/flux");
+
   private static String flux(String script) {
-    String prelude =
-        """
-        set -e
-        export PATH=%s:/run/flux:$PATH FLUX_URI=local:///run/flux/run/local-0 JBIND=off
-        cd /run/flux
-        await() { until eval "$1"; do sleep 1; done; }
-        exec 2>&1
-        """
-            .formatted(FluxHwperfDecisionTest.fluxOnPath().orElseThrow().getParent());
-    return Guest.shared().root(prelude + script).text();
+    return FLUX.run("export JBIND=off; exec 2>&1\n" + script).text();
   }
 
   @BeforeAll
   static void startFlux() {
-    if (FluxHwperfDecisionTest.fluxOnPath().isPresent()) {
+    if (Flux.canRun()) {
       Guest.shared().write("/run/flux/flux.toml", "644", CONFIGURATION);
       Guest.shared().write("/run/flux/hook", "755", HOOK);
       Guest.shared().write("/run/flux/counters", "755", COUNTERS);
-      flux(
-          """
-          echo 3 >%s
-          mkdir run && mkfifo stop
-          env -u FLUX_URI flux start -s2 --test-hosts=n[0-1] --test-rundir=$PWD/run -c flux.toml \
-            sh -c 'touch ready; cat stop' >log 2>&1 &
-          echo $! >pid
-          await '[[ -e ready || ! -e /proc/$! ]]'
-          cat log ready
-          """
-              .formatted(PARANOID));
+      flux("echo 3 >" + PARANOID + "; mkdir run");
+      FLUX.start("flux start -s2 --test-hosts=n[0-1] --test-rundir=$PWD/run -c flux.toml", "true");
     }
   }
 
   @BeforeEach
   void needsFlux() {
-    assumeTrue(FluxHwperfDecisionTest.fluxOnPath().isPresent(), "flux is not on PATH");
+    Flux.assumeFlux();
   }
 
   @AfterEach
   void theNodeEndsClosedAndInService() {
-    if (FluxHwperfDecisionTest.fluxOnPath().isPresent()) {
+    if (Flux.canRun()) {
       flux("rm -f before-* /etc/jbind/jbind.yaml; await '[[ ! -e /run/jbind-hwperf/journal ]]'");
       assertEquals("3\nclosed", flux("cat " + PARANOID + "; counters"));
       assertEquals("", flux("flux kvs eventlog get resource.eventlog | grep 'drain.*\"0' || true"));
@@ -102,8 +87,9 @@ class FluxHwperfTest {
 
   @AfterAll
   static void stopFlux() {
-    if (FluxHwperfDecisionTest.fluxOnPath().isPresent()) {
-      flux("echo >stop; tail --pid=$(<pid) -f /dev/null; rm -r /run/flux /run/jbind-hwperf");
+    if (Flux.canRun()) {
+      FLUX.stop();
+      Guest.shared().root("rm -r /run/jbind-hwperf").ok();
     }
   }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.nio.file.Path;
 import jbind.cluster.Cluster;
 import jbind.cluster.Guest;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,7 +38,7 @@ class NvidiaReloadTest {
         mkdir -p target/modules && cp -pu stand-in-nvidia/* target/modules
         env -i PATH="$PATH" make -s -j2 -C /usr/src/linux-headers-$0 M="$PWD/target/modules" 2>&1
         """;
-    Path container = Cluster.CHECKOUT.resolve("container");
+    Path container = Shell.CHECKOUT.resolve("container");
     Process make =
         new ProcessBuilder("sh", "-ec", build, Guest.shared().root("uname -r").text())
             .directory(container.toFile())

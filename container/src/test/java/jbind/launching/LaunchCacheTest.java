@@ -50,7 +50,7 @@ class LaunchCacheTest {
         Probes.run(
             cluster,
             """
-            ! touch /run/jbind/cache/mine 2>/dev/null
+            if touch /run/jbind/cache/mine 2>/dev/null; then exit 1; fi
             srun -n4 -c4 probe cpus
             salloc -Q --exclusive --gres=gpu:4 srun -n4 probe gpus
             jbind-exec probe exec

@@ -6,6 +6,7 @@ import java.time.Duration;
 import jbind.cluster.Cluster;
 import jbind.cluster.Container;
 import jbind.cluster.Slurm;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 
 class ManyStepsTest {
@@ -26,7 +27,7 @@ class ManyStepsTest {
             .run(
                 "user1",
                 Duration.ofMinutes(10),
-                "salloc -Q -n1 bash -c " + Cluster.quote(steps) + " | uniq -c")
+                "salloc -Q -n1 bash -c " + Shell.quote(steps) + " | uniq -c")
             .ok()
             .text());
     // The cache holds the lock, the snapshot and one plan.

@@ -2,15 +2,13 @@ package jbind.launching;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import jbind.cluster.Cluster;
 import jbind.cluster.Guest;
 import jbind.cluster.Probes;
 import jbind.cluster.Slurm;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,19 +23,12 @@ class OtherLaunchersTest {
     "openmpi, '--bind-to core --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader --mca osc ^ucx'",
     "mpich, -bind-to core -genv UCX_TLS=sm"
   })
-  void mpiRanksSplitTheLaunchersCpus(String mpi, String flags)
-      throws IOException, InterruptedException {
-    Path program =
-        Files.createDirectories(Cluster.CHECKOUT.resolve("container/target").resolve(mpi))
-            .resolve("threads");
-    String source = Cluster.CHECKOUT.resolve("container/mpi/threads.c").toString();
-    assertEquals(
-        0,
-        new ProcessBuilder(
-                "mpicc." + mpi, "-D_GNU_SOURCE", "-fopenmp", "-o", program.toString(), source)
-            .inheritIO()
-            .start()
-            .waitFor());
+  void mpiRanksSplitTheLaunchersCpus(String mpi, String flags) {
+    Shell.plain(Shell.CHECKOUT.resolve("container"))
+        .run(
+            "mkdir -p target/%1$s; mpicc.%1$s -D_GNU_SOURCE -fopenmp -o target/%1$s/threads mpi/threads.c"
+                .formatted(mpi))
+        .ok();
     assertEquals(
         List.of("rank 0 of 2: 2 threads on 0500", "rank 1 of 2: 2 threads on 5000"),
         cluster
@@ -83,7 +74,9 @@ class OtherLaunchersTest {
   @Test
   void withThePluginItChangesNothing() {
     cluster.useSlurm(Slurm.DEFAULT);
-    Probes.run(cluster, "srun -n4 -c4 jbind-exec probe")
-        .expect("cpus", "0-3", "4-7", "8-11", "12-15");
+    // jbind-exec cannot see this option, so planning again would give each rank four CPUs.
+    Probes.run(cluster, "srun -n4 -c4 --jbind=smt:1 jbind-exec probe")
+        .expect("cpus", "0,2", "4,6", "8,10", "12,14")
+        .expectAll("OMP_NUM_THREADS", "2");
   }
 }

@@ -1,13 +1,12 @@
 package jbind.planning;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import jbind.sharing.Shell;
-import org.junit.jupiter.api.BeforeEach;
+import jbind.testing.Flux;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,17 +18,15 @@ class JobspecFormatTest {
       """;
 
   @TempDir Path directory;
-  private Shell shell;
 
-  @BeforeEach
-  void findFlux() throws Exception {
-    shell = new Shell(directory);
-    assumeTrue(shell.run("command -v flux").status() == 0, "There is no flux on PATH");
-  }
-
-  private List<String> inFlux(String script) throws Exception {
-    Files.writeString(directory.resolve("script"), "submit() { " + SUBMIT + "}\n" + script);
-    return shell.run("flux start bash -eo pipefail script").lines();
+  private List<String> inFlux(String script) throws IOException {
+    Flux.assumeFlux();
+    // Without the plugin, since a jobspec must do its work with Flux alone.
+    try (Flux flux = new Flux(directory, "FLUX_SHELL_RC_PATH= flux start")) {
+      return flux.run(
+              "set -o pipefail; unset FLUX_SHELL_RC_PATH; submit() { " + SUBMIT + "}\n" + script)
+          .lines();
+    }
   }
 
   @Test

@@ -5,9 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import jbind.cluster.Cluster;
-import jbind.cluster.Result;
-import jbind.sharing.Shell;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,15 +16,17 @@ class PlanningPageTest {
 
   @Test
   void examplesPrintWhatThePageShows() throws Exception {
-    assertEquals(4, new Shell(directory).checkExamples("planning.md", ""));
+    assertEquals(4, Shell.scratch(directory).checkExamples("planning.md", ""));
+    assertEquals(1, Shell.scratch(directory).checkExamples("reference.md", ""));
+    assertEquals(1, Shell.scratch(directory).checkExamples("topology.md", ""));
   }
 
   @Test
   void pictureIsCurrent() throws Exception {
     String command = "jbind plan --topology mi250x --ranks 8 -o reserve:1/l3 --format svg";
     assertEquals(
-        new Shell(directory).run(command).ok().stdout(),
-        Files.readString(Cluster.CHECKOUT.resolve("docs/mi250x.svg")),
+        Shell.scratch(directory).run(command).ok().stdout(),
+        Files.readString(Shell.CHECKOUT.resolve("docs/mi250x.svg")),
         "Run: " + command + " >docs/mi250x.svg");
   }
 
@@ -38,7 +39,7 @@ class PlanningPageTest {
   }
 
   private void check(String arguments, int status, String message) throws Exception {
-    Result result = new Shell(directory).run("jbind plan --topology mi250x " + arguments);
+    Result result = Shell.scratch(directory).run("jbind plan --topology mi250x " + arguments);
     assertTrue(result.hasStatus(status).stderr().contains(message), result::toString);
     assertEquals(status == 0 ? 1 : 0, result.stdout().lines().count(), result::toString);
   }

@@ -7,7 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import jbind.cluster.Result;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,13 +36,13 @@ class LeaseTest {
 
   @BeforeAll
   static void findTwoCores(@TempDir Path directory) throws Exception {
-    Result found = new Shell(directory).run("jbind run --cores 2 printenv JBIND_CPUS");
+    Result found = Shell.scratch(directory).run("jbind run --cores 2 printenv JBIND_CPUS");
     assumeTrue(!found.stderr().contains("can never fit"), "This machine has only one core");
     twoCores = found.text();
   }
 
   private Result run(String script) throws Exception {
-    return new Shell(directory).run(preamble() + script);
+    return Shell.scratch(directory).run(preamble() + script);
   }
 
   private static String preamble() {
@@ -175,6 +176,6 @@ class LeaseTest {
 
   @Test
   void examplesOfTheManualWork() throws Exception {
-    assertEquals(2, new Shell(directory).checkExamples("sharing.md", preamble()));
+    assertEquals(2, Shell.scratch(directory).checkExamples("sharing.md", preamble()));
   }
 }

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import jbind.cluster.Guest;
 import jbind.cluster.Probes;
-import jbind.cluster.Result;
 import jbind.cluster.Slurm;
+import jbind.testing.Result;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 

@@ -16,8 +16,8 @@ class DoctorOnOtherSitesTest {
     node.root("rm -rf /etc/slurm/{prolog,epilog}.d /run/jbind").ok();
   }
 
-  private Findings doctor() {
-    return Findings.of(node.root("rm -rf /run/jbind; jbind doctor"));
+  private DoctorsOutput doctor() {
+    return DoctorsOutput.of(node.root("rm -rf /run/jbind; jbind doctor"));
   }
 
   @Test
@@ -26,7 +26,7 @@ class DoctorOnOtherSitesTest {
     doctor().faults("warning slurm hooks: no Prolog is jbind's");
     String update = "scontrol update NodeName=n1 ActiveFeatures=%1$s AvailableFeatures=%1$s";
     node.root(update.formatted("fast")).ok();
-    Findings withoutFeature = doctor();
+    DoctorsOutput withoutFeature = doctor();
     node.root(update.formatted("hwperf,nohwperf,fast") + "; mv /etc/slurm{,.away}").ok();
     try {
       withoutFeature.faults().has("note slurm plugin", "note slurm hooks: hwperf is not set up");

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import jbind.cluster.Container;
-import jbind.cluster.Result;
 import jbind.cluster.Slurm;
+import jbind.testing.Result;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,14 +53,14 @@ class DoctorTest {
         .ok();
   }
 
-  private static Findings after(String script) {
+  private static DoctorsOutput after(String script) {
     node.root("set -e; cd /tmp/doctor\n" + script).ok();
-    return Findings.of(node.root("jbind doctor"));
+    return DoctorsOutput.of(node.root("jbind doctor"));
   }
 
   /** For a change that lasts only while the doctor looks. */
-  private static Findings between(String change, String undo) {
-    return Findings.of(node.root("trap '%s' EXIT; %s; jbind doctor".formatted(undo, change)));
+  private static DoctorsOutput between(String change, String undo) {
+    return DoctorsOutput.of(node.root("trap '%s' EXIT; %s; jbind doctor".formatted(undo, change)));
   }
 
   @Test
@@ -71,7 +71,7 @@ class DoctorTest {
     String before = node.root(files).text();
     for (Result result :
         new Result[] {node.user("jbind doctor"), node.root("env -i /opt/jbind/bin/jbind doctor")}) {
-      Findings.of(result)
+      DoctorsOutput.of(result)
           .faults()
           .has("ok java", "ok libhwloc", "ok slurm: 24.11.*, as node n1", "ok files", "ok grant")
           .has("ok slurm plugin: .*24.11", "ok slurm hooks", "ok slurm PrologFlags")
@@ -84,7 +84,7 @@ class DoctorTest {
   @Test
   void aPluginOfAnotherRelease() {
     String other = "/checkout/build/lib/jbind/jbind_spank.so";
-    Findings found =
+    DoctorsOutput found =
         after("cp " + other + " .; echo required $PWD/*.so >/etc/slurm/plugstack.conf");
     assumeTrue(
         node.user("srun true").status() != 0, "this machine has the container's Slurm release");
@@ -218,6 +218,8 @@ class DoctorTest {
         node.root(
             "trap '%s' EXIT; %s; jbind doctor --timeout 3"
                 .formatted(signal.formatted("CONT"), signal.formatted("STOP")));
-    Findings.of(result).faults("warning slurm: .* did not finish in 3 s").has("ok slurm plugin");
+    DoctorsOutput.of(result)
+        .faults("warning slurm: .* did not finish in 3 s")
+        .has("ok slurm plugin");
   }
 }

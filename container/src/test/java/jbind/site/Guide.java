@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.regex.Pattern;
-import jbind.cluster.Cluster;
+import jbind.testing.Shell;
 
 /** The administrator's guide, as the source of the commands that tests run. */
 final class Guide {
@@ -32,7 +32,7 @@ final class Guide {
 
   private static String text() {
     try {
-      return Files.readString(Cluster.CHECKOUT.resolve("docs/admin.md"));
+      return Files.readString(Shell.CHECKOUT.resolve("docs/admin.md"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

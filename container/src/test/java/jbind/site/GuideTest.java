@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
-import jbind.cluster.Cluster;
 import jbind.cluster.Container;
-import jbind.cluster.Result;
 import jbind.cluster.Slurm;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
@@ -87,10 +87,10 @@ class GuideTest {
     cluster
         .root(
             "sed -i /^PrologFlags=/d /etc/slurm/slurm.conf; printf %s >>/etc/slurm/slurm.conf"
-                .formatted(Cluster.quote(lines)))
+                .formatted(Shell.quote(lines)))
         .ok();
     follow("Turn on hwperf");
-    Findings.of(cluster.root("jbind doctor"))
+    DoctorsOutput.of(cluster.root("jbind doctor"))
         .faults()
         .has("ok slurm plugin", "ok slurm hooks", "ok slurm filter", "ok cache");
     assertTrue(cluster.user("srun -C hwperf true").stderr().contains("add --exclusive"));
@@ -107,7 +107,7 @@ class GuideTest {
     cluster.root("apt-get install -y " + debs + "/next/jbind_*.deb && jbind warm").ok();
     assertTrue(cluster.root("dpkg-query -W jbind").text().endsWith("-2"));
     assertEquals(before, cluster.root(ETC).text());
-    Findings.of(cluster.root("jbind doctor")).faults().has("ok configuration: .* is valid");
+    DoctorsOutput.of(cluster.root("jbind doctor")).faults().has("ok configuration: .* is valid");
   }
 
   @Test

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
-import jbind.cluster.Cluster;
-import jbind.cluster.Result;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -30,7 +30,7 @@ class InstallTest {
             ! make install PREFIX=relative 2>$top/refusal
             rm -rf $top/source
             """
-            .formatted(BuildHost.copySource(Cluster.CHECKOUT.toString(), "source"), install))
+            .formatted(BuildHost.copySource(Shell.CHECKOUT.toString(), "source"), install))
         .ok();
   }
 
@@ -41,7 +41,7 @@ class InstallTest {
   }
 
   private static Result run(String script) {
-    return BuildHost.run(directory, "export JBIND_CACHE_DIR=$PWD\n" + script);
+    return Shell.plain(directory).run("export JBIND_CACHE_DIR=$PWD\n" + script);
   }
 
   @Test

@@ -42,7 +42,7 @@ class LiveGrantTest {
           .ok();
       assertEquals("0", guest.root(PARANOID).text());
       String journal = guest.root(JOURNAL).text();
-      Findings.of(guest.root("jbind doctor --timeout 120").ok())
+      DoctorsOutput.of(guest.root("jbind doctor --timeout 120").ok())
           .has("ok slurm plugin", "ok slurm hooks", "ok slurm partitions", "ok grant: .* running");
 
       assertTrue(guest.root(DPKG + "-i " + debs + "/next/jbind_*.deb").text().contains(") over ("));

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
-import jbind.cluster.Cluster;
-import jbind.cluster.Result;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class RpmTest {
 
   @BeforeAll
   static void build() {
-    BuildHost.run(Cluster.CHECKOUT, "make rpm PACKAGES=" + directory).ok();
+    Shell.plain(Shell.CHECKOUT).run("make rpm PACKAGES=" + directory).ok();
   }
 
   /** JUnit would warn of each link that leads out of its directory. */
@@ -34,14 +34,14 @@ class RpmTest {
   }
 
   private static Result run(String script) {
-    return BuildHost.run(directory, script);
+    return Shell.plain(directory).run(script);
   }
 
   @Test
   void installsWhatTheDebsDoAndRemovesIt() {
-    String debs = Cluster.CHECKOUT + BuildHost.debs().replaceFirst("/checkout", "");
+    String debs = Shell.CHECKOUT + BuildHost.debs().replaceFirst("/checkout", "");
     run("mkdir root && " + RPM + "-i --nodeps --noscripts --notriggers *.rpm").ok();
-    run("for deb in " + Cluster.quote(debs) + "/*.deb; do dpkg-deb -x \"$deb\" debs; done").ok();
+    run("for deb in " + Shell.quote(debs) + "/*.deb; do dpkg-deb -x \"$deb\" debs; done").ok();
     String list = "find %s/usr ! -type d -printf '%%P %%m %%l\\n' | sort";
     assertEquals(run(list.formatted("debs")).lines(), run(list.formatted("root")).lines());
     assertEquals(
@@ -66,7 +66,7 @@ class RpmTest {
     for (String[] script :
         new String[][] {{"POSTIN", "after-install"}, {"PREUN", "before-removal"}}) {
       assertEquals(
-          BuildHost.run(Cluster.CHECKOUT, "cat packaging/" + script[1]).text(),
+          Shell.plain(Shell.CHECKOUT).run("cat packaging/" + script[1]).text(),
           run(query.formatted(script[0])).text());
     }
   }

@@ -4,10 +4,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import jbind.base.Text;
 import jbind.doctor.Doctor;
 import jbind.doctor.Finding;
-import jbind.doctor.Finding.Level;
-import jbind.input.Text;
+import jbind.doctor.Finding.Severity;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -47,7 +47,7 @@ final class DoctorCommand implements Callable<Integer> {
   }
 
   private void print(Finding finding) {
-    boolean fails = finding.level().compareTo(strict ? Level.WARNING : Level.ERROR) >= 0;
+    boolean fails = finding.level().compareTo(strict ? Severity.WARNING : Severity.ERROR) >= 0;
     failed |= fails;
     if (quiet && !fails) {
       return;

@@ -2,21 +2,12 @@ package jbind.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import jbind.config.SiteConfig;
-import jbind.flux.FluxJob;
-import jbind.hwperf.Hooks;
-import jbind.hwperf.Host;
-import jbind.hwperf.Job;
-import jbind.hwperf.Settings;
-import jbind.hwperf.Status;
-import jbind.input.BadInputException;
-import jbind.linux.Ownership;
-import jbind.slurm.SlurmJob;
+import jbind.hwperf.HookMain;
+import jbind.hwperf.grant.Status;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -32,9 +23,7 @@ final class HwperfCommand implements Callable<Integer> {
     EPILOG
   }
 
-  private final Host host = new Host(Path.of("/"));
-  private final Map<String, String> variables = System.getenv();
-  private final Status status = new Status(host, HwperfCommand::settings);
+  private final Status status = new Status(HookMain.host(), HookMain::settings);
 
   @Spec CommandSpec spec;
 
@@ -58,16 +47,7 @@ final class HwperfCommand implements Callable<Integer> {
       describe().forEach(out::println);
       return 0;
     }
-    Hooks hooks = new Hooks(host, HwperfCommand::settings, out);
-    if (action == Action.PROLOG) {
-      hooks.prolog(job());
-    } else if (action == Action.EPILOG) {
-      hooks.epilog(job().id());
-    } else if (Ownership.self() == 0) {
-      hooks.revoke();
-    } else {
-      throw new BadInputException("only root can revoke; 'jbind hwperf status' works for anyone");
-    }
+    HookMain.run(action.name().toLowerCase(Locale.ROOT), out);
     return 0;
   }
 
@@ -75,21 +55,10 @@ final class HwperfCommand implements Callable<Integer> {
     return switch (action) {
       case STATUS ->
           status.describe(
-              Optional.ofNullable(variables.get("SLURM_JOB_ID")).map(n -> "slurm-" + n));
+              Optional.ofNullable(System.getenv("SLURM_JOB_ID")).map(n -> "slurm-" + n));
       case REVOKE -> status.previewRevoke(Optional.empty());
-      case PROLOG -> status.previewProlog(job());
-      case EPILOG -> status.previewRevoke(Optional.of(job().id()));
+      case PROLOG -> status.previewProlog(HookMain.job());
+      case EPILOG -> status.previewRevoke(Optional.of(HookMain.job().id()));
     };
-  }
-
-  /** A Flux that Slurm started passes Slurm's variables on, but never the other way round. */
-  private Job job() {
-    return variables.getOrDefault("FLUX_JOB_ID", "").isEmpty()
-        ? new SlurmJob(host, variables)
-        : new FluxJob(host, variables);
-  }
-
-  private static Settings settings() {
-    return SiteConfig.load(SiteConfig.PATH).hwperf();
   }
 }

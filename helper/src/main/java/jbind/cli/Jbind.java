@@ -1,8 +1,8 @@
 package jbind.cli;
 
 import java.util.List;
-import jbind.input.BadInputException;
-import jbind.input.Text;
+import jbind.base.BadInputException;
+import jbind.base.Text;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -37,7 +37,7 @@ public final class Jbind {
   }
 
   /** Reading a subcommand's annotations is slow, so one that the arguments name comes alone. */
-  static CommandLine commandLine(String... args) {
+  public static CommandLine commandLine(String... args) {
     CommandLine jbind = new CommandLine(new Jbind());
     String wanted = (args.length > 0 ? args[0] : "") + "Command";
     List<Class<?>> named =

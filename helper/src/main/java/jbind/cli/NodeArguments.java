@@ -2,18 +2,18 @@ package jbind.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.input.BadInputException;
-import jbind.launch.MapLines;
-import jbind.launch.Step;
-import jbind.launch.VisibleGpus;
-import jbind.linux.IdSet;
+import jbind.base.BadInputException;
+import jbind.base.IdSet;
+import jbind.base.Text;
+import jbind.binding.Step;
+import jbind.gpu.VisibleGpus;
 import jbind.placement.Allocation;
 import jbind.placement.CpuLimits;
-import jbind.shim.Request;
-import jbind.shim.Site;
+import jbind.protocol.Request;
+import jbind.protocol.Site;
 import jbind.topology.Gpu;
 import jbind.topology.Node;
-import jbind.topology.Topologies;
+import jbind.topology.read.Topologies;
 import picocli.CommandLine.Option;
 
 /** The node to plan for, and the part of it. */
@@ -37,7 +37,7 @@ final class NodeArguments {
       description = "The job's GPUs, by node-wide index. Default: all that it may use.")
   String gpus;
 
-  /** A step of one rank. */
+  /** The step has one rank, and the caller sets the real number. */
   Step step(Request request, Site site) {
     boolean here = topology == null;
     Node node = here ? site.node() : Topologies.named(topology);
@@ -75,7 +75,7 @@ final class NodeArguments {
       throw new BadInputException(
           all.isEmpty()
               ? "the node has no GPUs; leave out --gpus"
-              : "--gpus must list some of the node's GPUs, " + MapLines.commas(all));
+              : "--gpus must list some of the node's GPUs, " + Text.commas(all));
     }
     return listed;
   }

@@ -4,9 +4,8 @@ import java.io.PrintWriter;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import jbind.launch.MapLines;
-import jbind.placement.Options;
-import jbind.shim.Site;
+import jbind.options.Options;
+import jbind.protocol.Site;
 import picocli.CommandLine.Option;
 
 /** {@code -o}, for each subcommand that plans. */
@@ -21,20 +20,19 @@ final class OptionsArgument {
   static final class Keys implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Stream.of(jbind.placement.Option.values()).map(option -> option.key()).iterator();
+      return Stream.of(jbind.options.Option.values()).map(option -> option.key()).iterator();
     }
   }
 
   Options over(Site site) {
-    return site.options(given == null ? null : String.join(",", given), "on");
+    return site.options(given == null ? null : String.join(",", given), Options.ON);
   }
 
-  /** Says whether that was all that the user wanted. */
+  /** Prints the options if the user asked for help, and returns whether it did. */
   boolean printHelp(PrintWriter out) {
-    boolean wanted =
-        given != null && Options.parse(String.join(",", given)).has(jbind.placement.Option.HELP);
+    boolean wanted = given != null && Options.parse(String.join(",", given)).wantsHelp();
     if (wanted) {
-      MapLines.help().forEach(out::println);
+      jbind.options.Option.help().forEach(out::println);
     }
     return wanted;
   }

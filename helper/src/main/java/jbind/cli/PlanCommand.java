@@ -5,15 +5,21 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import jbind.input.BadInputException;
-import jbind.input.Limits;
-import jbind.input.Text;
-import jbind.launch.Binding;
-import jbind.launch.Step;
-import jbind.placement.Options;
+import jbind.base.BadInputException;
+import jbind.base.Limits;
+import jbind.base.Text;
+import jbind.binding.Binding;
+import jbind.binding.Step;
+import jbind.options.Options;
 import jbind.placement.Plan;
-import jbind.shim.Request;
-import jbind.shim.Site;
+import jbind.protocol.Request;
+import jbind.protocol.Site;
+import jbind.render.PlanJobspec;
+import jbind.render.PlanJson;
+import jbind.render.PlanMap;
+import jbind.render.PlanSrun;
+import jbind.render.PlanSvg;
+import jbind.render.PlanTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,7 +29,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "plan", description = "Show what each rank would get, on this or any other node.")
 final class PlanCommand implements Callable<Integer> {
-  enum Format {
+  enum PlanFormat {
     TABLE,
     JSON,
     MAP,
@@ -46,7 +52,7 @@ final class PlanCommand implements Callable<Integer> {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), json, map, svg, srun or jobspec.")
-  Format format = Format.TABLE;
+  PlanFormat format = PlanFormat.TABLE;
 
   @Parameters(paramLabel = "COMMAND", description = "After --, what a jobspec is to run.")
   List<String> command;
@@ -76,7 +82,7 @@ final class PlanCommand implements Callable<Integer> {
             case JOBSPEC -> PlanJobspec.of(binding, command, lost);
           });
       out.flush();
-      if (format != Format.TABLE && format != Format.JSON) {
+      if (format != PlanFormat.TABLE && format != PlanFormat.JSON) {
         warn(binding, lost);
       }
     }
@@ -85,19 +91,19 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   private void checkAgainstFormat(List<Integer> counts) {
-    if (format == Format.JOBSPEC && command == null) {
+    if (format == PlanFormat.JOBSPEC && command == null) {
       throw new BadInputException("say what the job runs, as in: --format jobspec -- ./app");
     }
-    if (format != Format.JOBSPEC && command != null) {
+    if (format != PlanFormat.JOBSPEC && command != null) {
       throw new BadInputException(
           "unexpected " + Text.quote(command.get(0)) + "; only --format jobspec takes a command");
     }
-    if (format == Format.SVG && counts.size() > 1) {
+    if (format == PlanFormat.SVG && counts.size() > 1) {
       throw new BadInputException("a picture shows one plan; give --ranks one number");
     }
   }
 
-  /** Apart from the output, which goes to a file or another command. */
+  /** Warnings go to standard error, because the output goes to a file or another command. */
   private void warn(Binding binding, List<String> lost) {
     PrintWriter err = spec.commandLine().getErr();
     for (Plan.Warning warning : binding.warnings()) {

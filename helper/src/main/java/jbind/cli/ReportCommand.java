@@ -4,9 +4,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import jbind.input.Text;
-import jbind.observe.MeasurementFolder;
-import jbind.observe.Report;
+import jbind.base.Text;
+import jbind.measure.MeasurementFolder;
+import jbind.measure.Report;
+import jbind.render.ReportFormats;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "report", description = "Merge what jbind measure counted, per rank and in total.")
 final class ReportCommand implements Callable<Integer> {
-  enum Format {
+  enum ReportFormat {
     TABLE,
     JSON,
     CSV
@@ -30,7 +31,7 @@ final class ReportCommand implements Callable<Integer> {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), json or csv.")
-  Format format = Format.TABLE;
+  ReportFormat format = ReportFormat.TABLE;
 
   @Option(
       names = "--include-failed",

@@ -3,16 +3,16 @@ package jbind.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
-import jbind.input.BadInputException;
-import jbind.input.Limits;
-import jbind.input.Text;
-import jbind.launch.Binding;
-import jbind.launch.LeaseRequest;
-import jbind.launch.Step;
-import jbind.placement.Options;
-import jbind.shim.Reply;
-import jbind.shim.Request;
-import jbind.shim.Site;
+import jbind.base.BadInputException;
+import jbind.base.Limits;
+import jbind.base.Text;
+import jbind.binding.Binding;
+import jbind.binding.Step;
+import jbind.lease.LeaseRequest;
+import jbind.options.Options;
+import jbind.protocol.Reply;
+import jbind.protocol.Request;
+import jbind.protocol.Site;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -74,7 +74,7 @@ final class RunCommand implements Callable<Integer> {
     Request request = Request.received();
     Site site = new Site(request);
     Options chosen = options.over(site);
-    if (chosen.has(jbind.placement.Option.OFF)) {
+    if (chosen.isOff()) {
       new Reply().command(List.of(), command.size()).unbound(count).send();
       return 0;
     }
@@ -84,7 +84,7 @@ final class RunCommand implements Callable<Integer> {
       reply.bind(new Binding(step, chosen));
     } else {
       LeaseRequest lease = new LeaseRequest(step, chosen, coreCount, gpuCount);
-      lease.gpuBlinds().forEach(reply::set);
+      lease.variablesThatHideGpus().forEach(reply::set);
       reply.bind(lease.take(!noWait, spec.commandLine().getErr()));
     }
     reply.send();

@@ -2,10 +2,10 @@ package jbind.cli;
 
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import jbind.input.BadInputException;
-import jbind.linux.Ownership;
-import jbind.shim.Request;
-import jbind.shim.Warming;
+import jbind.base.BadInputException;
+import jbind.helper.Warming;
+import jbind.os.Ownership;
+import jbind.protocol.Request;
 import picocli.CommandLine.Command;
 
 @Command(

@@ -1,42 +1,26 @@
 package jbind.cli;
 
-import com.google.gson.FieldNamingPolicy;
-import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
-import jbind.input.BadInputException;
-import jbind.input.Text;
-import jbind.observe.Sample;
-import jbind.observe.Watch;
+import jbind.base.BadInputException;
+import jbind.base.Text;
+import jbind.render.SampleFormats;
+import jbind.watch.Sample;
+import jbind.watch.Watch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "watch", description = "Show live what this node's bound ranks are doing.")
 final class WatchCommand implements Callable<Integer> {
-  enum Format {
+  enum WatchFormat {
     TABLE,
     JSON
   }
 
   private static final String CLEAR_SCREEN = "\033[H\033[2J";
-  private static final List<String> HEADINGS =
-      List.of(
-          "job",
-          "rank",
-          "pid",
-          "command",
-          "cpus",
-          "cpu%",
-          "threads/cpus",
-          "runnable",
-          "invol/s",
-          "remote");
 
   @Option(
       names = "--job",
@@ -54,7 +38,7 @@ final class WatchCommand implements Callable<Integer> {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default) or json, one line a sample.")
-  Format format = Format.TABLE;
+  WatchFormat format = WatchFormat.TABLE;
 
   @Override
   public Integer call() throws InterruptedException, IOException {
@@ -62,12 +46,6 @@ final class WatchCommand implements Callable<Integer> {
       throw new BadInputException("--interval must be from 0.1 to 86400 seconds");
     }
     PrintStream out = System.out;
-    Gson json =
-        new GsonBuilder()
-            .serializeNulls()
-            .disableHtmlEscaping()
-            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
-            .create();
     boolean terminal = Files.readSymbolicLink(Path.of("/proc/self/fd/1")).startsWith("/dev/pts");
     Watch watch = new Watch(Path.of("/proc"), job.strip());
     watch.sample(interval, false);
@@ -78,8 +56,8 @@ final class WatchCommand implements Callable<Integer> {
       long now = System.nanoTime();
       Sample sample = watch.sample((now - before) / 1e9, once);
       before = now;
-      if (format == Format.JSON) {
-        out.println(json.toJson(sample));
+      if (format == WatchFormat.JSON) {
+        out.println(SampleFormats.json(sample));
       } else if (!waiting || !sample.ranks().isEmpty()) {
         out.print((terminal && !once ? CLEAR_SCREEN : "") + table(sample) + (once ? "" : "\n"));
       }
@@ -94,43 +72,6 @@ final class WatchCommand implements Callable<Integer> {
       String whose = job.isBlank() ? "" : " of job " + Text.quote(job);
       return (once ? "no" : "waiting for") + " bound ranks" + whose + " on this node\n";
     }
-    List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-    StringBuilder warnings = new StringBuilder();
-    for (Sample.Rank rank : sample.ranks()) {
-      rows.add(
-          List.of(
-              rank.job().isEmpty() ? "-" : rank.job(),
-              "" + rank.rank(),
-              "" + rank.pid(),
-              rank.command(),
-              rank.mask(),
-              whole(rank.cpuPercent()),
-              rank.threads() + "/" + rank.cpuCount(),
-              "" + rank.runnable(),
-              whole(rank.involuntarySwitchesPerSecond()),
-              remote(rank)));
-      for (String warning : rank.warnings()) {
-        warnings.append("rank " + rank.rank() + " (pid " + rank.pid() + ") " + warning + "\n");
-      }
-    }
-    String balance = sample.balance() == null ? "-" : whole(100 * sample.balance()) + "%";
-    return Columns.align(rows)
-        + "load balance "
-        + balance
-        + " (mean over maximum) at "
-        + sample.time()
-        + "\n"
-        + warnings;
-  }
-
-  private static String remote(Sample.Rank rank) {
-    Long remote = rank.remoteMemoryBytes();
-    return remote == null
-        ? "-"
-        : (remote >> 20) + " MiB, " + whole(100.0 * remote / rank.memoryBytes()) + "%";
-  }
-
-  private static String whole(Double value) {
-    return value == null ? "-" : "" + Math.round(value);
+    return SampleFormats.table(sample);
   }
 }

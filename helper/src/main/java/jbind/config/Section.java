@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import jbind.input.BadInputException;
-import jbind.input.Text;
+import jbind.base.BadInputException;
+import jbind.base.Text;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -32,7 +32,9 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * spelling ({@code off} stays text), and no tag can construct an object. A key without a value
  * counts as absent.
  */
-final class Section {
+public final class Section {
+  static final Section EMPTY = new Section(Path.of(""), "the file", null);
+
   private final Path file;
   private final Node node;
   private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
@@ -69,7 +71,7 @@ final class Section {
   }
 
   /** Refuses every other key. */
-  Section allow(String... keys) {
+  public Section allow(String... keys) {
     List<String> known = List.of(keys);
     for (String key : entries.keySet()) {
       if (!known.contains(key)) {
@@ -84,28 +86,28 @@ final class Section {
     return error(key, "unknown key " + Text.quote(key) + "; did you mean '" + nearest + "'?");
   }
 
-  Set<String> keys() {
+  public Set<String> keys() {
     return entries.keySet();
   }
 
   /** The key in the letter case in which it was written. */
-  String spelling(String key) {
+  public String spelling(String key) {
     return scalar(key, entries.get(key).getKeyNode());
   }
 
-  Section section(String key) {
+  public Section section(String key) {
     return new Section(file, key, value(key));
   }
 
-  List<Section> sections(String key) {
+  public List<Section> sections(String key) {
     return items(key).stream().map(item -> new Section(file, key, item)).toList();
   }
 
-  String text(String key, String otherwise) {
+  public String text(String key, String otherwise) {
     return absent(value(key)) ? otherwise : scalar(key, value(key));
   }
 
-  String required(String key) {
+  public String required(String key) {
     String text = text(key, "");
     if (text.isEmpty()) {
       throw error(key, Text.quote(key) + " needs a value");
@@ -113,11 +115,11 @@ final class Section {
     return text;
   }
 
-  List<String> texts(String key, List<String> otherwise) {
+  public List<String> texts(String key, List<String> otherwise) {
     return absent(value(key)) ? otherwise : items(key).stream().map(i -> scalar(key, i)).toList();
   }
 
-  boolean flag(String key, boolean otherwise) {
+  public boolean flag(String key, boolean otherwise) {
     String text = text(key, Boolean.toString(otherwise));
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
@@ -126,7 +128,7 @@ final class Section {
     };
   }
 
-  int number(String key, int otherwise, int least, int most) {
+  public int number(String key, int otherwise, int least, int most) {
     String text = text(key, Integer.toString(otherwise));
     long number = text.matches("[-+]?[0-9]{1,9}") ? Long.parseLong(text) : Long.MAX_VALUE;
     if (number < least || number > most) {
@@ -137,7 +139,7 @@ final class Section {
     return (int) number;
   }
 
-  BadInputException error(String key, String problem) {
+  public BadInputException error(String key, String problem) {
     return error(entries.containsKey(key) ? entries.get(key).getKeyNode() : node, problem);
   }
 

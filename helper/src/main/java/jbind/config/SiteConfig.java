@@ -7,11 +7,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import jbind.hwperf.Settings;
-import jbind.input.BadInputException;
-import jbind.input.Text;
-import jbind.linux.Ownership;
-import jbind.placement.Options;
+import jbind.base.BadInputException;
+import jbind.base.Text;
+import jbind.os.Ownership;
 
 /**
  * The site's configuration file. docs/configuration.md describes its keys. Each section is checked
@@ -19,12 +17,24 @@ import jbind.placement.Options;
  */
 public final class SiteConfig {
   public static final Path PATH = Path.of("/etc/jbind/jbind.yaml");
-  public static final SiteConfig DEFAULTS = new SiteConfig(null);
+  public static final SiteConfig DEFAULTS = new SiteConfig(Section.EMPTY);
 
   private static final int MOST_BYTES = 256 << 10;
-  private static final String[] SECTIONS = {"binding", "hwperf"};
+  private static final List<String> SECTIONS = List.of("binding", "hwperf");
+  private static final String[] BINDING_KEYS = {"options"};
+  private static final String[] HWPERF_KEYS = {
+    "perf_event_paranoid",
+    "likwid_lock",
+    "intel_gpu",
+    "sysctls",
+    "nvidia",
+    "nvidia_services",
+    "nvidia_after_reload",
+    "monitoring",
+    "counter_holders",
+    "command_timeout"
+  };
 
-  /** Null where there is no file. */
   private final Section top;
 
   private SiteConfig(Section top) {
@@ -32,7 +42,7 @@ public final class SiteConfig {
   }
 
   /**
-   * A missing or empty file gives the defaults, without loading the YAML library.
+   * A missing or empty file gives the defaults.
    *
    * @throws BadInputException if the file is not YAML, unreadable, or writable by others
    */
@@ -72,39 +82,33 @@ public final class SiteConfig {
     }
   }
 
-  /** The default options of every job. */
-  public Options bindingOptions() {
-    if (top == null) {
-      return Options.NONE;
-    }
-    Section binding = section("binding").allow("options");
-    String text = binding.text("options", "");
-    try {
-      return Options.parse(text, "binding.options");
-    } catch (BadInputException e) {
-      throw binding.error("options", e.getMessage());
-    }
+  /** Throws {@link BadInputException} if the section has a key that it should not. */
+  public Section binding() {
+    return section("binding").allow(BINDING_KEYS);
   }
 
-  public Settings hwperf() {
-    return top == null ? Settings.DEFAULTS : HwperfKeys.parse(section("hwperf"));
+  /** Throws {@link BadInputException} if the section has a key that it should not. */
+  public Section hwperf() {
+    return section("hwperf").allow(HWPERF_KEYS);
   }
 
   /** An unknown key at the top is a fault of the section that has the most similar name or key. */
   private Section section(String name) {
     for (String key : top.keys()) {
-      if (!List.of(SECTIONS).contains(key) && likelySection(key).equals(name)) {
-        throw top.unknown(key, List.of(SECTIONS));
+      if (!SECTIONS.contains(key) && likelySection(key).equals(name)) {
+        throw top.unknown(key, SECTIONS);
       }
     }
     return top.section(name);
   }
 
   private static String likelySection(String key) {
-    List<String> binding = List.of("binding", "options");
-    List<String> all = new ArrayList<>(binding);
-    all.add("hwperf");
-    all.addAll(List.of(HwperfKeys.KEYS));
-    return binding.contains(Text.nearest(key, all)) ? "binding" : "hwperf";
+    List<String> all = new ArrayList<>(SECTIONS);
+    all.addAll(List.of(BINDING_KEYS));
+    all.addAll(List.of(HWPERF_KEYS));
+    String nearest = Text.nearest(key, all);
+    return nearest.equals("binding") || List.of(BINDING_KEYS).contains(nearest)
+        ? "binding"
+        : "hwperf";
   }
 }

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import jbind.input.Limits;
+import jbind.base.Limits;
 
 /** Looks into scripts and plugins without running them. */
 final class Contents {

@@ -3,12 +3,12 @@ package jbind.doctor;
 import java.io.IOException;
 import java.util.Optional;
 import jbind.config.SiteConfig;
-import jbind.hwperf.Host;
-import jbind.hwperf.NvidiaDriver;
-import jbind.hwperf.NvidiaDriver.Method;
-import jbind.hwperf.Settings;
-import jbind.hwperf.Status;
-import jbind.linux.Ownership;
+import jbind.hwperf.grant.Status;
+import jbind.hwperf.policy.Settings;
+import jbind.hwperf.switches.Host;
+import jbind.hwperf.switches.NvidiaDriver;
+import jbind.hwperf.switches.NvidiaDriver.Method;
+import jbind.os.Ownership;
 
 /** The state of the counters, and what a grant would do to them. */
 record CounterChecks(Programs programs, Settings site) {
@@ -19,7 +19,7 @@ record CounterChecks(Programs programs, Settings site) {
     boolean holds(String job) throws IOException;
   }
 
-  void grant(Report report, Queue queue) throws IOException {
+  void grant(Reporter report, Queue queue) throws IOException {
     Optional<String> job;
     try {
       job = grantedJob();
@@ -39,8 +39,10 @@ record CounterChecks(Programs programs, Settings site) {
     }
   }
 
-  /** Only for a node that has the hooks: there, counters are meant to be closed between grants. */
-  void paranoid(Report report) throws IOException {
+  /**
+   * Call this only on a node that has the hooks, where counters should be closed between grants.
+   */
+  void paranoid(Reporter report) throws IOException {
     if (host().exists(PARANOID) && Integer.parseInt(host().read(PARANOID)) <= 0 && isIdle()) {
       report.warning(
           "perf_event_paranoid is " + host().read(PARANOID) + " without a grant, so all can count",
@@ -48,7 +50,7 @@ record CounterChecks(Programs programs, Settings site) {
     }
   }
 
-  void likwid(Report report) throws IOException {
+  void likwid(Reporter report) throws IOException {
     String lock = site.likwidLock();
     if (lock.isEmpty()) {
       return;
@@ -67,7 +69,7 @@ record CounterChecks(Programs programs, Settings site) {
     }
   }
 
-  void nvidia(Report report) throws IOException {
+  void nvidia(Reporter report) throws IOException {
     Method method = new NvidiaDriver(host()).method();
     if (method == Method.CAPABILITY || method == Method.RELOAD) {
       String how = "open its counters by " + method.description();

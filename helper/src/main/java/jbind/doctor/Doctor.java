@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import jbind.hwperf.Host;
+import jbind.hwperf.switches.Host;
 
 /** Checks a node, and changes nothing. */
 public final class Doctor {
@@ -13,7 +13,7 @@ public final class Doctor {
   private final Programs programs;
   private final Optional<SlurmSite> slurm;
   private final Optional<FluxSite> flux;
-  private final Uses uses = new Uses();
+  private final UsedFiles uses = new UsedFiles();
 
   /** Each outside command gets {@code seconds}. */
   public Doctor(Path prefix, Map<String, String> variables, int seconds) {
@@ -24,7 +24,7 @@ public final class Doctor {
   }
 
   public void examine(Consumer<Finding> reader) {
-    Report report = new Report("scheduler", reader);
+    Reporter report = new Reporter("scheduler", reader);
     InstallationChecks installation = new InstallationChecks(prefix);
     report.check("java", installation::java);
     report.check("libhwloc", installation::hwloc);
@@ -47,7 +47,7 @@ public final class Doctor {
     report.check("nvidia", counters::nvidia);
   }
 
-  private void examineFlux(Report report, FluxSite site) throws IOException {
+  private void examineFlux(Reporter report, FluxSite site) throws IOException {
     Path directory = site.directory();
     report.check("flux plugin", new FluxPluginCheck(prefix, directory, uses)::run);
     report.check("flux hooks", new FluxHwperfChecks(prefix, site, directory, uses)::run);

@@ -1,9 +1,9 @@
 package jbind.doctor;
 
 /** One fact about the node. Warnings and errors have a {@code fix}; for the others it is empty. */
-public record Finding(Level level, String subject, String text, String fix) {
+public record Finding(Severity level, String subject, String text, String fix) {
   /** From the best to the worst. */
-  public enum Level {
+  public enum Severity {
     OK,
     /** Not set up, which is no fault. */
     NOTE,

@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** hwperf in Flux's system instance, whose files are in {@code directory}. */
-record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, Uses uses) {
-  void run(Report report) throws IOException {
+record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, UsedFiles uses) {
+  void run(Reporter report) throws IOException {
     JsonObject config = flux.config(directory);
     List<Path> prologs = scripts(config, "prolog", Hook.PROLOG);
     if (prologs.isEmpty()) {
@@ -45,7 +45,7 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, Uses uses) {
     report.check("flux property", about -> property(about, config));
   }
 
-  private void instance(Report report, JsonObject config) {
+  private void instance(Reporter report, JsonObject config) {
     List<String> lacking = new ArrayList<>();
     for (String key :
         List.of(
@@ -65,7 +65,7 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, Uses uses) {
     }
   }
 
-  private void validator(Report report, JsonObject config) {
+  private void validator(Reporter report, JsonObject config) {
     if (at(config, "ingest.validator.plugins").toString().contains("jbind_validator.py")) {
       report.ok("the validator checks hwperf requests");
     } else {
@@ -76,7 +76,7 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, Uses uses) {
     }
   }
 
-  private void property(Report report, JsonObject config) throws IOException {
+  private void property(Reporter report, JsonObject config) throws IOException {
     if (!at(config, "resource.path").isJsonNull()) {
       report.note("the nodes are described in resource.path; see flux resource list");
       return;

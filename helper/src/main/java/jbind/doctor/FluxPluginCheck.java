@@ -9,12 +9,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Binding under Flux: an rc file of the job shell must lead to the plugin. */
-record FluxPluginCheck(Path prefix, Path directory, Uses uses) {
+record FluxPluginCheck(Path prefix, Path directory, UsedFiles uses) {
   private static final String PLUGIN = "jbind_flux.so";
   private static final Pattern NAMED =
       Pattern.compile("plugin\\.load.*[\"'](/[^\"']*" + PLUGIN + ")[\"']");
 
-  void run(Report report) throws IOException {
+  void run(Reporter report) throws IOException {
     List<Path> ours = new ArrayList<>();
     List<Path> mpibinds = new ArrayList<>();
     for (Path rc : Glob.expand(directory.resolve("shell/lua.d/*.lua"))) {
@@ -37,7 +37,7 @@ record FluxPluginCheck(Path prefix, Path directory, Uses uses) {
     }
   }
 
-  private void follow(Path rc, Report report) throws IOException {
+  private void follow(Path rc, Reporter report) throws IOException {
     String fix =
         "install jbind's Flux plugin, and make %s a link to %s"
             .formatted(rc, prefix.resolve("share/jbind/flux/jbind.lua"));

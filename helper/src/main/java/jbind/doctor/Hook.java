@@ -20,7 +20,10 @@ enum Hook {
     return prefix.resolve("libexec/jbind/" + word());
   }
 
-  /** Those scripts that are this hook, link to it or call it, even where it is gone. */
+  /**
+   * The scripts that are this hook, link to it or call it. A link counts even if its target is
+   * gone.
+   */
   List<Path> among(List<Path> scripts) throws IOException {
     String ending = "jbind/" + word();
     List<Path> found = new ArrayList<>();
@@ -35,8 +38,11 @@ enum Hook {
     return found;
   }
 
-  /** Whether the scheduler can run them all. It is an error for each that it cannot. */
-  boolean confirmRunnable(List<Path> scripts, Path prefix, Report report) {
+  /**
+   * Reports an error for each script that the scheduler cannot run, and returns whether it can run
+   * all.
+   */
+  boolean confirmRunnable(List<Path> scripts, Path prefix, Reporter report) {
     List<Path> broken = scripts.stream().filter(script -> !Files.isExecutable(script)).toList();
     for (Path script : broken) {
       report.error(

@@ -9,11 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jbind.base.BadInputException;
 import jbind.config.SiteConfig;
-import jbind.hwperf.Settings;
-import jbind.input.BadInputException;
+import jbind.hwperf.HookMain;
+import jbind.hwperf.policy.Settings;
+import jbind.protocol.SiteDefaults;
 import jbind.topology.Node;
-import jbind.topology.Topologies;
+import jbind.topology.read.Topologies;
 
 /** What jbind needs under any scheduler. */
 final class InstallationChecks {
@@ -27,7 +29,7 @@ final class InstallationChecks {
     this.prefix = prefix;
   }
 
-  /** Known after {@link #hwloc}, if that works. */
+  /** The node is known once {@link #hwloc} has succeeded. */
   Optional<Node> node() {
     return node;
   }
@@ -38,7 +40,7 @@ final class InstallationChecks {
   }
 
   /** This JVM was started just as the helper's is, so it speaks for that one. */
-  void java(Report report) {
+  void java(Reporter report) {
     report.ok(Runtime.version() + " in " + System.getProperty("java.home"));
     Path archive = prefix.resolve("lib/jbind/jbind.jsa");
     String fix = "run " + prefix.resolve("libexec/jbind/make-archive");
@@ -49,7 +51,7 @@ final class InstallationChecks {
     }
   }
 
-  void hwloc(Report report) {
+  void hwloc(Reporter report) {
     try {
       Node found = Topologies.thisNode();
       node = Optional.of(found);
@@ -68,15 +70,15 @@ final class InstallationChecks {
     }
   }
 
-  void configuration(Report report) {
+  void configuration(Reporter report) {
     Map<String, List<String>> costsByMistake = new LinkedHashMap<>();
     try {
-      SiteConfig.load(SiteConfig.PATH).bindingOptions();
+      SiteDefaults.read(SiteConfig.load(SiteConfig.PATH));
     } catch (BadInputException e) {
       costsByMistake.put(e.getMessage(), new ArrayList<>(List.of("only jobs that ask are bound")));
     }
     try {
-      hwperf = SiteConfig.load(SiteConfig.PATH).hwperf();
+      hwperf = HookMain.settings();
     } catch (BadInputException e) {
       costsByMistake
           .computeIfAbsent(e.getMessage(), mistake -> new ArrayList<>())
@@ -93,7 +95,7 @@ final class InstallationChecks {
   }
 
   /** The cache's keys include the times of these files. */
-  void cache(Report report) throws IOException {
+  void cache(Reporter report) throws IOException {
     if (!Files.isDirectory(CACHE)) {
       report.note("jbind warm has not run since boot, so each user's first launch is slower");
       return;

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import jbind.doctor.Finding.Level;
-import jbind.linux.Ownership;
+import jbind.doctor.Finding.Severity;
+import jbind.os.Ownership;
 
 /**
  * Root runs the plugin, the hooks and Java, so only root may be able to change them. Plans are made
@@ -30,7 +30,7 @@ final class OwnershipCheck {
     this.used = used;
   }
 
-  void run(Report report) throws IOException {
+  void run(Reporter report) throws IOException {
     List<Path> installed = installed();
     List<Path> exposed = new ArrayList<>();
     for (Path path : withDirectories(Stream.concat(installed.stream(), used.stream()).toList())) {
@@ -46,7 +46,7 @@ final class OwnershipCheck {
         hidden.add(path);
       }
     }
-    Level level = used.isEmpty() ? Level.WARNING : Level.ERROR;
+    Severity level = used.isEmpty() ? Severity.WARNING : Severity.ERROR;
     if (!exposed.isEmpty()) {
       report.add(
           level,

@@ -8,12 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jbind.hwperf.Command;
-import jbind.hwperf.Host;
+import jbind.hwperf.switches.Host;
+import jbind.os.Command;
 
 /** The outside programs that the checks ask, each within {@code seconds}. */
 record Programs(Host host, Map<String, String> variables, int seconds) {
-  /** The others are kept out, since variables such as SQUEUE_USERS change the answers. */
+  /** Only these variables are passed on, since others, such as SQUEUE_USERS, change the answers. */
   private static final List<String> PASSED = List.of("SLURM_CONF", "FLUX_URI", "LD_LIBRARY_PATH");
 
   /** On PATH, or in the system's directories, since a health check may have no PATH. */

@@ -4,25 +4,25 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import jbind.doctor.SlurmSite.Fields;
+import jbind.doctor.SlurmSite.ScontrolFields;
 import jbind.topology.Node;
 
 /** Runs those of Slurm's checks that apply to what the site has set up, and to this host. */
 final class SlurmChecks {
   private final Path prefix;
   private final SlurmSite slurm;
-  private final Uses uses;
+  private final UsedFiles uses;
   private String version = "";
-  private Fields config = Fields.NONE;
-  private Optional<Fields> node = Optional.empty();
+  private ScontrolFields config = ScontrolFields.NONE;
+  private Optional<ScontrolFields> node = Optional.empty();
 
-  SlurmChecks(Path prefix, SlurmSite slurm, Uses uses) {
+  SlurmChecks(Path prefix, SlurmSite slurm, UsedFiles uses) {
     this.prefix = prefix;
     this.slurm = slurm;
     this.uses = uses;
   }
 
-  void run(Report report, Optional<Node> hardware) {
+  void run(Reporter report, Optional<Node> hardware) {
     report.check("slurm", this::ask);
     report.check("slurm plugin", about -> plugin(about, hardware));
     if (!config.values().isEmpty()) {
@@ -30,7 +30,7 @@ final class SlurmChecks {
     }
   }
 
-  private void ask(Report report) throws IOException {
+  private void ask(Reporter report) throws IOException {
     version = slurm.version();
     try {
       config = slurm.config();
@@ -45,7 +45,7 @@ final class SlurmChecks {
         version + node.map(n -> ", as node " + n.get("NodeName")).orElse(", not a compute node"));
   }
 
-  private void plugin(Report report, Optional<Node> hardware) throws IOException {
+  private void plugin(Reporter report, Optional<Node> hardware) throws IOException {
     String named = config.get("PlugStackConfig");
     Path file = slurm.conf().resolveSibling(named.isEmpty() ? "plugstack.conf" : named);
     Optional<SlurmPluginChecks> found =
@@ -55,7 +55,7 @@ final class SlurmChecks {
       return;
     }
     uses.plugins().add(found.get().jbind().file());
-    found.get().release(report, List.of(version, node.orElse(Fields.NONE).get("Version")));
+    found.get().release(report, List.of(version, node.orElse(ScontrolFields.NONE).get("Version")));
     found.get().company(report);
     if (node.isPresent() && hardware.isPresent()) {
       SlurmPluginChecks.geometry(report, config, node.get(), hardware.get());
@@ -63,7 +63,7 @@ final class SlurmChecks {
   }
 
   /** The controller and the login nodes need not have the hooks' files. */
-  private void hwperf(Report report) throws IOException {
+  private void hwperf(Reporter report) throws IOException {
     SlurmHwperfChecks checks = new SlurmHwperfChecks(prefix, slurm, config);
     if (node.isEmpty()) {
       report.note("they are checked on compute nodes");
@@ -84,7 +84,7 @@ final class SlurmChecks {
     }
   }
 
-  private static void feature(Report report, boolean hasFeature) {
+  private static void feature(Reporter report, boolean hasFeature) {
     if (hasFeature) {
       report.ok("this node has hwperf");
     } else {

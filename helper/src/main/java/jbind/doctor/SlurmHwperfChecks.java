@@ -6,12 +6,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import jbind.doctor.SlurmSite.Fields;
+import jbind.doctor.SlurmSite.ScontrolFields;
 
 /** hwperf under Slurm. */
-record SlurmHwperfChecks(Path prefix, SlurmSite slurm, Fields config) {
+record SlurmHwperfChecks(Path prefix, SlurmSite slurm, ScontrolFields config) {
   /** Returns the scripts that are jbind's; none where hwperf is not set up. */
-  List<Path> hooks(Report report, boolean hasFeature) throws IOException {
+  List<Path> hooks(Reporter report, boolean hasFeature) throws IOException {
     List<Path> prologs = Hook.PROLOG.among(scripts("Prolog"));
     List<Path> epilogs = Hook.EPILOG.among(scripts("Epilog"));
     boolean runnable = Hook.PROLOG.confirmRunnable(prologs, prefix, report);
@@ -37,7 +37,7 @@ record SlurmHwperfChecks(Path prefix, SlurmSite slurm, Fields config) {
     return both;
   }
 
-  void flags(Report report) {
+  void flags(Reporter report) {
     if (config.lists("PrologFlags", "Contain")) {
       report.ok("has Contain");
     } else {
@@ -47,7 +47,7 @@ record SlurmHwperfChecks(Path prefix, SlurmSite slurm, Fields config) {
     }
   }
 
-  void filter(Report report) throws IOException {
+  void filter(Reporter report) throws IOException {
     Path script = slurm.conf().resolveSibling("job_submit.lua");
     String effect = ", so requests that cannot be granted are not turned away";
     Path shipped = prefix.resolve("share/jbind/slurm");
@@ -66,9 +66,9 @@ record SlurmHwperfChecks(Path prefix, SlurmSite slurm, Fields config) {
     }
   }
 
-  void partitions(Report report, Fields node) throws IOException {
+  void partitions(Reporter report, ScontrolFields node) throws IOException {
     boolean fine = true;
-    for (Fields partition : slurm.partitions(node)) {
+    for (ScontrolFields partition : slurm.partitions(node)) {
       String name = partition.get("PartitionName");
       String sharing = partition.get("OverSubscribe");
       if (partition.lists("PreemptMode", "SUSPEND") || partition.lists("PreemptMode", "GANG")) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jbind.doctor.Plugstack.Plugin;
-import jbind.doctor.SlurmSite.Fields;
+import jbind.doctor.SlurmSite.ScontrolFields;
 import jbind.topology.Node;
 
 /** Binding under Slurm. The plugin is only read, never loaded. */
@@ -16,6 +16,9 @@ record SlurmPluginChecks(List<Plugin> stack, Plugin jbind) {
   /** spank-shim/release.c puts this in the plugin. */
   private static final Pattern BUILT_FOR =
       Pattern.compile("jbind is built for Slurm 0x(\\p{XDigit}{2})(\\p{XDigit}{2})");
+
+  /** These are the words that spank-shim/option.c takes. SharedRulesTest compares the two. */
+  private static final List<String> ARGUMENTS = List.of("default_off", "mpibind");
 
   private static final List<String> CONTAINERS =
       List.of("pyxis", "shifter", "singularity", "apptainer", "sarus", "skybox");
@@ -30,8 +33,11 @@ record SlurmPluginChecks(List<Plugin> stack, Plugin jbind) {
         .map(jbind -> new SlurmPluginChecks(stack, jbind));
   }
 
-  /** Of Slurm's commands, and of slurmd, which stays the old one until it is restarted. */
-  void release(Report report, List<String> versions) throws IOException {
+  /**
+   * {@code versions} are those of Slurm's commands and of slurmd, which keeps its old one until it
+   * is restarted.
+   */
+  void release(Reporter report, List<String> versions) throws IOException {
     Path file = jbind.file();
     String effect = jbind.required() ? ", so no job can start" : ", so no job is bound";
     if (!file.isAbsolute() || !Files.exists(file)) {
@@ -57,12 +63,12 @@ record SlurmPluginChecks(List<Plugin> stack, Plugin jbind) {
     report.ok(file + " is built for this Slurm, " + built);
   }
 
-  void company(Report report) {
+  void company(Reporter report) {
     for (String argument : jbind.arguments()) {
-      if (!argument.equalsIgnoreCase("default_off")) {
+      if (ARGUMENTS.stream().noneMatch(argument::equalsIgnoreCase)) {
         report.warning(
             "it ignores '" + argument + "' and says so in every job",
-            "remove that from " + jbind.place() + "; only default_off is known");
+            "remove that from " + jbind.place() + "; it knows " + String.join(" and ", ARGUMENTS));
       }
     }
     for (Plugin other : stack) {
@@ -80,7 +86,8 @@ record SlurmPluginChecks(List<Plugin> stack, Plugin jbind) {
   }
 
   /** A cpuset makes up for a wrong geometry, since Slurm has then translated its core numbers. */
-  static void geometry(Report report, Fields config, Fields declared, Node hardware) {
+  static void geometry(
+      Reporter report, ScontrolFields config, ScontrolFields declared, Node hardware) {
     int threads = hardware.cores().stream().mapToInt(core -> core.cpus().size()).max().orElse(1);
     boolean confined =
         config.lists("TaskPlugin", "cgroup") && config.lists("ConstrainCores", "yes");

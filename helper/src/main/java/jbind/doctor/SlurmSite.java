@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import jbind.linux.Ownership;
+import jbind.os.Ownership;
 
 /** The Slurm on this node, and what its controller says. */
 record SlurmSite(Programs programs, Path scontrol, Path conf) {
@@ -18,11 +18,11 @@ record SlurmSite(Programs programs, Path scontrol, Path conf) {
       List.of("CONFIGURING", "RUNNING", "SUSPENDED", "STOPPED", "SIGNALING", "COMPLETING");
 
   /** The lines of {@code scontrol show config}, or the fields of a node or a partition. */
-  record Fields(Map<String, List<String>> values) {
-    static final Fields NONE = new Fields(Map.of());
+  record ScontrolFields(Map<String, List<String>> values) {
+    static final ScontrolFields NONE = new ScontrolFields(Map.of());
 
     /** Prolog[0] and Prolog[1] become two values of Prolog. */
-    static Fields of(Stream<String> pairs) {
+    static ScontrolFields of(Stream<String> pairs) {
       Map<String, List<String>> values = new HashMap<>();
       pairs
           .map(pair -> pair.split("=", 2))
@@ -32,7 +32,7 @@ record SlurmSite(Programs programs, Path scontrol, Path conf) {
                   values
                       .computeIfAbsent(pair[0].replaceFirst("[\\[ ].*", ""), k -> new ArrayList<>())
                       .add(pair[1].strip()));
-      return new Fields(values);
+      return new ScontrolFields(values);
     }
 
     List<String> all(String key) {
@@ -71,12 +71,12 @@ record SlurmSite(Programs programs, Path scontrol, Path conf) {
     return programs.ask(scontrol, "--version").replaceFirst(".* ", "");
   }
 
-  Fields config() throws IOException {
-    return Fields.of(programs.ask(scontrol, "show", "config").lines());
+  ScontrolFields config() throws IOException {
+    return ScontrolFields.of(programs.ask(scontrol, "show", "config").lines());
   }
 
   /** Empty on a host that runs no jobs. */
-  Optional<Fields> node() throws IOException {
+  Optional<ScontrolFields> node() throws IOException {
     String name = programs.variable("SLURMD_NODENAME");
     if (name.isEmpty()) {
       name = programs.ask(scontrol, "show", "aliases").replaceFirst("(?s)\\s.*", "");
@@ -84,7 +84,7 @@ record SlurmSite(Programs programs, Path scontrol, Path conf) {
     return name.isEmpty() ? Optional.empty() : show("node", name).stream().findFirst();
   }
 
-  List<Fields> partitions(Fields node) throws IOException {
+  List<ScontrolFields> partitions(ScontrolFields node) throws IOException {
     List<String> names = List.of(node.get("Partitions").split(",", -1));
     return show("partition").stream().filter(p -> names.contains(p.get("PartitionName"))).toList();
   }
@@ -99,13 +99,13 @@ record SlurmSite(Programs programs, Path scontrol, Path conf) {
     return HOLDING.stream().anyMatch(state -> lines.contains(job + " " + state));
   }
 
-  private List<Fields> show(String... what) throws IOException {
+  private List<ScontrolFields> show(String... what) throws IOException {
     List<String> words = new ArrayList<>(List.of("--all", "--oneliner", "show"));
     words.addAll(List.of(what));
     return programs
         .ask(scontrol, words.toArray(String[]::new))
         .lines()
-        .map(line -> Fields.of(Stream.of(line.split(" ", -1))))
+        .map(line -> ScontrolFields.of(Stream.of(line.split(" ", -1))))
         .toList();
   }
 }

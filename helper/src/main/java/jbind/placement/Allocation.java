@@ -2,7 +2,7 @@ package jbind.placement;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 import jbind.topology.Gpu;
 import jbind.topology.Memory;
 import jbind.topology.Node;

@@ -3,6 +3,7 @@ package jbind.placement;
 import java.util.ArrayList;
 import java.util.List;
 import jbind.topology.Core;
+import jbind.topology.Level;
 
 /**
  * Keeps each of a domain's ranks inside one L3 cache, where that costs the smallest rank nothing.
@@ -16,12 +17,15 @@ final class Caches {
     for (int i = 0; i < shares.length; i++) {
       List<Core> domain = domains.get(i);
       boolean fit = fit(domain, shares[i], fewest);
-      seats.addAll(fit ? pack(domain, shares[i]) : Cut.evenly(domain, shares[i]));
+      seats.addAll(fit ? pack(domain, shares[i]) : EvenSeats.evenly(domain, shares[i]));
     }
     return seats;
   }
 
-  /** Whether the ranks are enough to use every cache, and fit in them with {@code size} cores. */
+  /**
+   * Whether there is a rank for every cache, and each rank can have {@code size} cores of one
+   * cache.
+   */
   static boolean fit(List<Core> domain, int ranks, int size) {
     List<List<Core>> caches = Level.L3.split(domain);
     int room = 0;
@@ -36,7 +40,7 @@ final class Caches {
     int[] shares = Domains.share(caches, ranks);
     List<List<Core>> seats = new ArrayList<>();
     for (int i = 0; i < shares.length; i++) {
-      seats.addAll(Cut.evenly(caches.get(i), shares[i]));
+      seats.addAll(EvenSeats.evenly(caches.get(i), shares[i]));
     }
     return seats;
   }

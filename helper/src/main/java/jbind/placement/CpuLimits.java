@@ -1,6 +1,6 @@
 package jbind.placement;
 
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 
 /**
  * What keeps threads from running on every CPU of a mask.

@@ -3,8 +3,9 @@ package jbind.placement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 import jbind.topology.Core;
+import jbind.topology.Cores;
 
 /** More ranks than cores: every core is used before any is shared, and then every CPU. */
 final class Crowding {

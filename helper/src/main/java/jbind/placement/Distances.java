@@ -4,18 +4,20 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
 import jbind.topology.Node;
 
 /** How far a seat is from a device, as a cost to minimise. */
-final class Distances {
+public final class Distances {
   private static final int BESIDE = 0;
   private static final int TOUCHING = 1;
   private static final int SAME_DOMAIN = 2;
 
-  /** In another domain. One such rank outweighs any number of the finer differences. */
-  static final int FAR = 4096;
+  /** The cost of being in another domain. It outweighs any number of the smaller costs. */
+  public static final int FAR = 4096;
 
   private static final int OTHER_SOCKET = FAR + 1;
 
@@ -25,13 +27,13 @@ final class Distances {
   private final List<Core> allocated;
   private final Map<IdSet, Surroundings> known = new HashMap<>();
 
-  Distances(Node node, List<Core> allocated) {
+  public Distances(Node node, List<Core> allocated) {
     this.node = node;
     this.allocated = allocated;
   }
 
-  /** To a device that is local to these CPUs. */
-  int between(List<Core> seat, IdSet local) {
+  /** The distance from a seat to a device that is local to the CPUs {@code local}. */
+  public int between(List<Core> seat, IdSet local) {
     Surroundings device = surroundings(local);
     int shared = 0;
     int distance = OTHER_SOCKET;

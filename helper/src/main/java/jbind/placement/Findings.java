@@ -2,8 +2,11 @@ package jbind.placement;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
+import jbind.options.Options;
 import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
 
 /** Says in words what is wrong with a plan, and why it is as it is. */
 record Findings(
@@ -29,18 +32,18 @@ record Findings(
         unbalanced.add(rank.index());
       }
     }
-    if (!far.isEmpty() && !options.isOff(Option.GPU_OPTIM)) {
+    if (!far.isEmpty() && options.followsGpus()) {
       warnings.add(
           new Plan.Warning("no core is local to the GPU of " + who(far) + farCure(), false));
     }
-    if (!unbalanced.isEmpty() && !options.is(Option.OMP, "pin")) {
+    if (!unbalanced.isEmpty() && !options.pinsThreads()) {
       String problem = "the kernel does not spread threads over the isolated CPUs of ";
       warnings.add(new Plan.Warning(problem + who(unbalanced) + "; omp:pin does", false));
     }
-    if (options.number(Option.THREADS) > fewestCpus) {
+    if (options.threads() > fewestCpus) {
       warnings.add(
           new Plan.Warning(
-              options.number(Option.THREADS)
+              options.threads()
                   + " threads oversubscribe a rank's "
                   + count(fewestCpus, "CPU")
                   + "; lower threads:N or OMP_NUM_THREADS to "
@@ -55,7 +58,9 @@ record Findings(
     return (numbers.size() == 1 ? "rank " : "ranks ") + IdSet.of(numbers);
   }
 
-  /** If some number of ranks fits beside the GPUs, so does any smaller one. */
+  /**
+   * Advises how many ranks would fit beside the GPUs. Any smaller number fits too, so it bisects.
+   */
   private String farCure() {
     List<List<Core>> domains = Level.NUMA.split(cores);
     int fits = 0;

@@ -3,7 +3,11 @@ package jbind.placement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import jbind.options.GpuMode;
+import jbind.options.Options;
 import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
 import jbind.topology.Node;
 
 /**
@@ -20,8 +24,8 @@ public record Fit(int ranks, int threads, int gpus, Level within, int spareCores
    */
   public static List<Fit> all(Node node, Allocation allocation, Options options) {
     List<Core> cores =
-        Cores.within(node.cores(), allocation.cpus().and(Cores.unreserved(node, options)));
-    int gpus = options.isOff(Option.GPU) ? 0 : allocation.gpus().size();
+        Cores.within(node.cores(), allocation.cpus().and(options.reservation().unreserved(node)));
+    int gpus = options.gpuMode() == GpuMode.OFF ? 0 : allocation.gpus().size();
     List<Fit> fits = new ArrayList<>();
     for (int ranks = 1; ranks <= cores.size(); ranks++) {
       boolean even = cores.size() % ranks == 0 && (gpus % ranks == 0 || ranks % gpus == 0);
@@ -54,7 +58,7 @@ public record Fit(int ranks, int threads, int gpus, Level within, int spareCores
     return ranks.stream().allMatch(rank -> Cores.parts(rank.cores(), level).cardinality() == 1);
   }
 
-  /** Ranks keep to one domain each, or else share none. */
+  /** Whether each rank keeps to one domain, or no domain is shared between ranks. */
   private static boolean tidy(List<Rank> ranks, List<Core> cores) {
     int visits = ranks.stream().mapToInt(rank -> Level.NUMA.split(rank.cores()).size()).sum();
     return visits == ranks.size() || visits == Level.NUMA.split(cores).size();

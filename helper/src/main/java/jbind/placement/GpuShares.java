@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.input.Limits;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
+import jbind.base.Limits;
 import jbind.topology.Core;
+import jbind.topology.Cores;
 import jbind.topology.Gpu;
 
 /** Pairs seats with GPUs: evenly first of all, and then as near as can be. */
@@ -45,7 +46,10 @@ final class GpuShares {
     return gpus.size();
   }
 
-  /** Takes ranks from domains for as long as each can have a local GPU, evenly shared. */
+  /**
+   * A flow that accepts ranks from the domains while each can have a local GPU and the GPUs stay
+   * evenly shared.
+   */
   Transport localSupply(List<List<Core>> domains, int ranks) {
     List<int[]> routes = new ArrayList<>();
     for (List<Core> domain : domains) {
@@ -124,7 +128,10 @@ final class GpuShares {
     }
   }
 
-  /** Each seat is two sinks: one for a first GPU, which above all must be local, one for more. */
+  /**
+   * Each seat has two sinks in the flow. One takes its first GPU, which must be local if any is;
+   * the other takes the rest.
+   */
   private void gpusToSeats(List<Seat> seats) {
     int[] due = new int[2 * seats.size()];
     int[] optional = new int[due.length];

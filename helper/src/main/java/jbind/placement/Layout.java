@@ -1,7 +1,7 @@
 package jbind.placement;
 
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 
 /**
  * What the user told the scheduler about each rank's CPUs.

@@ -5,9 +5,11 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.input.BadInputException;
-import jbind.linux.IdSet;
+import jbind.base.BadInputException;
+import jbind.base.IdSet;
 import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
 import jbind.topology.Memory;
 import jbind.topology.Node;
 

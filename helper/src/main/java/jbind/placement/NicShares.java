@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jbind.topology.Attachment;
+import jbind.topology.Cores;
 import jbind.topology.Gpu;
 import jbind.topology.Nic;
 
@@ -81,7 +82,10 @@ final class NicShares {
     return shares;
   }
 
-  /** The NICs of the rank with the fewest that this one is nearest to, or a list of nobody's. */
+  /**
+   * Among the ranks nearest to this NIC, finds the one with the fewest NICs, and returns its list.
+   * If there is no such rank, the list is a spare one.
+   */
   private static List<Nic> poorestBeside(
       int nic, Map<BitSet, List<Integer>> ranksByNearest, List<List<Nic>> result) {
     List<Nic> poorest = new ArrayList<>();

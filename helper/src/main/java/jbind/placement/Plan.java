@@ -12,7 +12,8 @@ public record Plan(List<Rank> ranks, List<Warning> warnings, List<String> reason
   /**
    * One defect.
    *
-   * @param routine whether users ask for this on purpose so often that a launch need not say it
+   * @param routine whether users often want this, so that a launch mentions it only with {@code
+   *     verbose}
    */
   public record Warning(String text, boolean routine) {}
 }

@@ -2,10 +2,15 @@ package jbind.placement;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.input.BadInputException;
-import jbind.input.Limits;
-import jbind.linux.IdSet;
+import jbind.base.BadInputException;
+import jbind.base.IdSet;
+import jbind.base.Limits;
+import jbind.options.GpuMode;
+import jbind.options.MemoryMode;
+import jbind.options.Option;
+import jbind.options.Options;
 import jbind.topology.Core;
+import jbind.topology.Cores;
 import jbind.topology.Gpu;
 import jbind.topology.Nic;
 import jbind.topology.Node;
@@ -30,7 +35,7 @@ public final class Planner {
     this.allocation = allocation;
     this.ranks = ranks;
     this.options = options;
-    IdSet usable = allocation.cpus().and(Cores.unreserved(node, options));
+    IdSet usable = allocation.cpus().and(options.reservation().unreserved(node));
     cores = usableCores(usable);
     Layout asked = allocation.layout();
     // The option smt says how many CPUs a rank has of its cores, whatever was asked for.
@@ -46,7 +51,7 @@ public final class Planner {
       throw new BadInputException(
           "a node takes from 1 to " + Limits.RANKS + " ranks, not " + ranks);
     }
-    Allocation allocation = options.isOff(Option.GPU) ? given.withGpus(List.of()) : given;
+    Allocation allocation = options.gpuMode() == GpuMode.OFF ? given.withGpus(List.of()) : given;
     Planner planner = new Planner(node, allocation, ranks, options);
     Plan plan = planner.plan();
     if (planner.isBetterWithoutIsolated(plan)) {
@@ -64,7 +69,8 @@ public final class Planner {
             ? gpus.handOutInPlace(seatsOfMasks())
             : gpus.handOut(new Seating(cores, ranks, gpus, layout, options).seats());
     List<List<Nic>> nics = NicShares.handOut(node.nics(), seats, distances);
-    MemoryShares memory = new MemoryShares(node, allocation.mems(), options.is(Option.MEM, "hbm"));
+    MemoryShares memory =
+        new MemoryShares(node, allocation.mems(), options.memoryMode() == MemoryMode.HBM);
 
     List<Rank> placed = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
@@ -85,7 +91,7 @@ public final class Planner {
               ? "reserve leaves none of CPUs " + allocation.cpus() + "; reserve fewer cores"
               : "the allocation has no CPU; the node has " + node.cpus());
     }
-    int smt = options.number(Option.SMT);
+    int smt = options.smt();
     int most = Cores.mostThreads(node.cores());
     if (smt > most) {
       throw new BadInputException(
@@ -95,7 +101,7 @@ public final class Planner {
   }
 
   private List<Core> limitedBySmt(List<Core> all) {
-    return options.has(Option.SMT) ? Cores.limit(all, options.number(Option.SMT)) : all;
+    return options.has(Option.SMT) ? Cores.limit(all, options.smt()) : all;
   }
 
   private List<List<Core>> seatsOfMasks() {
@@ -106,9 +112,12 @@ public final class Planner {
     return seats;
   }
 
-  /** The CPUs of a seat that its threads need: one per core, and fast cores alone if they do. */
+  /**
+   * Narrows a seat to the CPUs that its threads need. Slow cores are left out if the fast ones are
+   * enough.
+   */
   private List<Core> hardwareThreads(List<Core> seat) {
-    int threads = options.number(Option.THREADS);
+    int threads = options.threads();
     int wanted = Math.max(threads, layout.leastCpus());
     List<Core> fast = Cores.ofKind(seat, false);
     List<Core> chosen = threads > 0 && wanted <= fast.size() ? fast : seat;
@@ -124,8 +133,8 @@ public final class Planner {
   }
 
   private int threads(List<Core> used) {
-    if (options.isOn(Option.THREADS)) {
-      return options.number(Option.THREADS);
+    if (options.threads() > 0) {
+      return options.threads();
     }
     int cpus = Cores.cpus(used).size();
     int wanted = options.has(Option.SMT) ? cpus : Math.max(used.size(), layout.leastCpus());
@@ -134,7 +143,7 @@ public final class Planner {
 
   /** Pinned threads need no balancing, so they may use any CPU. */
   private boolean needsBalancing() {
-    return !keepsMasks && !options.is(Option.OMP, "pin");
+    return !keepsMasks && !options.pinsThreads();
   }
 
   private List<Core> withoutMixing(List<Core> seat) {

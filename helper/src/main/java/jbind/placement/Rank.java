@@ -2,8 +2,9 @@ package jbind.placement;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 import jbind.topology.Core;
+import jbind.topology.Cores;
 import jbind.topology.Gpu;
 import jbind.topology.Nic;
 

@@ -4,15 +4,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
+import jbind.options.Option;
+import jbind.options.Options;
 import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
 
 /** Gives each rank its cores, as the planner prefers them unless the user's layout forbids it. */
 record Seating(List<Core> cores, int ranks, GpuShares gpus, Layout layout, Options options) {
   List<List<Core>> seats() {
     List<List<Core>> seats = preferred();
     if (mustKeepSizes() && !areLargeEnough(seats)) {
-      seats = Cut.evenly(cores, ranks);
+      seats = EvenSeats.evenly(cores, ranks);
       seats = areLargeEnough(seats) ? seats : splittingCores();
     }
     return layout.alternatesSockets() ? alternating(seats) : seats;
@@ -23,22 +27,23 @@ record Seating(List<Core> cores, int ranks, GpuShares gpus, Layout layout, Optio
       return Crowding.seats(cores, ranks);
     }
     List<List<Core>> domains = Level.NUMA.split(cores);
-    boolean followGpus = gpus.any() && !options.isOff(Option.GPU_OPTIM);
+    boolean followGpus = gpus.any() && options.followsGpus();
     int[] shares =
         followGpus ? Domains.shareBeside(gpus, domains, ranks) : Domains.share(domains, ranks);
     List<List<Core>> confined = Caches.seats(domains, shares);
-    if (ranks >= domains.size() || options.isOff(Option.GREEDY)) {
+    if (ranks >= domains.size() || !options.allowsSpanning()) {
       return confined;
     }
-    List<List<Core>> even = Cut.evenly(cores, ranks);
+    List<List<Core>> even = EvenSeats.evenly(cores, ranks);
     boolean evenLosesGpus = followGpus && gpus.farRanks(even) > gpus.farRanks(confined);
     return Spanning.tidy(evenLosesGpus ? Spanning.grow(confined, cores) : even, domains);
   }
 
   /** The size that the user asked for comes before locality, unless an option says otherwise. */
   private boolean mustKeepSizes() {
-    return !options.isOff(Option.GREEDY)
-        && !options.isOn(Option.GPU_OPTIM)
+    boolean insistsOnGpus = options.has(Option.GPU_OPTIM) && options.followsGpus();
+    return options.allowsSpanning()
+        && !insistsOnGpus
         && (long) ranks * layout.leastCores() <= cores.size()
         && (long) ranks * layout.leastCpus() <= Cores.cpus(cores).size();
   }

@@ -6,6 +6,8 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
 
 /** Fewer ranks than domains: seats may cross domains, so that the whole allocation is used. */
 final class Spanning {
@@ -14,7 +16,7 @@ final class Spanning {
   /** Adds the unused cores to the smallest seats, from their own socket as far as that goes. */
   static List<List<Core>> grow(List<List<Core>> seats, List<Core> cores) {
     Deque<Core> spare = unused(cores, seats);
-    int[] wanted = Cut.levelUp(seats, spare.size());
+    int[] wanted = EvenSeats.levelUp(seats, spare.size());
     for (Level level : List.of(Level.SOCKET, Level.NODE)) {
       for (int rank = 0; rank < wanted.length; rank++) {
         List<Core> seat = seats.get(rank);

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jbind.topology.Cores;
 
 /**
  * Sends items from sources to sinks at the least total cost: a minimum-cost flow, grown along

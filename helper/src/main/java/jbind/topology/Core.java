@@ -1,6 +1,6 @@
 package jbind.topology;
 
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 
 /**
  * A core and where it sits. Sockets, domains and caches are each numbered from 0 across the node,

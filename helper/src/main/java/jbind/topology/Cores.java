@@ -2,90 +2,81 @@ package jbind.topology;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import jbind.linux.IdSet;
-import jbind.topology.Inventory.Numa;
-import jbind.topology.Inventory.Seat;
+import jbind.base.IdSet;
 
-/** Puts each core in its socket, domain and cache. */
-final class Cores {
+/** Lists of cores, and the hardware threads used of each. */
+public final class Cores {
   private Cores() {}
 
-  /** {@code slow} has the CPUs of a hybrid processor's efficiency cores. */
-  static List<Core> of(Inventory inventory, BitSet slow) {
-    List<Seat> seats = inventory.seats();
-    List<BitSet> domains = domains(inventory.numas);
-    int[] domainOf = new int[seats.size()];
-    for (int i = 0; i < domainOf.length; i++) {
-      domainOf[i] = domains.size() - 1;
-      while (domainOf[i] >= 0 && !domains.get(domainOf[i]).get(seats.get(i).cpus().get(0))) {
-        domainOf[i]--;
-      }
+  public static IdSet cpus(List<Core> cores) {
+    List<IdSet> cpus = new ArrayList<>();
+    for (Core core : cores) {
+      cpus.add(core.cpus());
     }
-    borrowFromNeighbours(domainOf, seats);
-
-    Map<Object, Integer> sockets = new HashMap<>();
-    Map<Object, Integer> domainNumbers = new HashMap<>();
-    Map<Object, Integer> caches = new HashMap<>();
-    List<Core> cores = new ArrayList<>();
-    for (int i = 0; i < domainOf.length; i++) {
-      Seat seat = seats.get(i);
-      cores.add(
-          new Core(
-              IdSet.of(seat.cpus()),
-              number(sockets, seat.socket()),
-              number(domainNumbers, domainOf[i]),
-              number(caches, seat.cache()),
-              slow.get(seat.cpus().get(0))));
-    }
-    return cores;
+    return IdSet.union(cpus);
   }
 
-  /** Gives each core whose value is -1 that of a neighbour, on its own socket if one has any. */
-  static void borrowFromNeighbours(int[] values, List<Seat> seats) {
-    for (boolean anySocket : new boolean[] {false, true}) {
-      for (int step : new int[] {1, -1}) {
-        for (int i = step > 0 ? 1 : values.length - 2; i >= 0 && i < values.length; i += step) {
-          boolean near = anySocket || seats.get(i).socket().equals(seats.get(i - step).socket());
-          if (values[i] < 0 && near) {
-            values[i] = values[i - step];
-          }
-        }
+  /** The cores that have any of these CPUs, each cut down to them. */
+  public static List<Core> within(List<Core> cores, IdSet cpus) {
+    List<Core> kept = new ArrayList<>();
+    for (Core core : cores) {
+      if (core.cpus().intersects(cpus)) {
+        kept.add(narrow(core, core.cpus().and(cpus)));
       }
     }
+    return kept;
   }
 
-  /** The NUMA nodes' CPU sets that are not empty and hold no other. */
-  private static List<BitSet> domains(List<Numa> numas) {
-    Set<BitSet> sets = new LinkedHashSet<>();
-    for (Numa numa : numas) {
-      if (!numa.cpus().isEmpty()) {
-        sets.add(numa.cpus());
-      }
+  /** Each core with its first {@code smt} hardware threads. */
+  public static List<Core> limit(List<Core> cores, int smt) {
+    List<Core> limited = new ArrayList<>();
+    for (Core core : cores) {
+      limited.add(narrow(core, core.cpus().limit(smt)));
     }
-    List<BitSet> domains = new ArrayList<>();
-    for (BitSet set : sets) {
-      int held = 0;
-      for (BitSet other : sets) {
-        if (set.get(other.length() - 1)) {
-          BitSet outside = (BitSet) other.clone();
-          outside.andNot(set);
-          held += outside.isEmpty() ? 1 : 0;
-        }
-      }
-      if (held == 1) {
-        domains.add(set);
-      }
-    }
-    return domains;
+    return limited;
   }
 
-  private static int number(Map<Object, Integer> numbers, Object part) {
-    numbers.putIfAbsent(part, numbers.size());
-    return numbers.get(part);
+  public static int mostThreads(List<Core> cores) {
+    int most = 0;
+    for (Core core : cores) {
+      most = Math.max(most, core.cpus().size());
+    }
+    return most;
+  }
+
+  public static List<Core> ofKind(List<Core> cores, boolean efficient) {
+    List<Core> kind = new ArrayList<>();
+    for (Core core : cores) {
+      if (core.efficient() == efficient) {
+        kind.add(core);
+      }
+    }
+    return kind;
+  }
+
+  /** The numbers of the parts that these cores are in. */
+  public static BitSet parts(List<Core> cores, Level level) {
+    BitSet parts = new BitSet();
+    for (Core core : cores) {
+      parts.set(level.of(core));
+    }
+    return parts;
+  }
+
+  public static Core narrow(Core core, IdSet cpus) {
+    return new Core(cpus, core.socket(), core.domain(), core.cache(), core.efficient());
+  }
+
+  /**
+   * This replaces computeIfAbsent, because loading the first lambda would slow the helper's start
+   * by a fifth.
+   */
+  public static <K, V> List<V> listAt(Map<K, List<V>> lists, K key) {
+    if (!lists.containsKey(key)) {
+      lists.put(key, new ArrayList<>());
+    }
+    return lists.get(key);
   }
 }

@@ -1,6 +1,6 @@
 package jbind.topology;
 
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 
 /**
  * A NUMA node.

@@ -2,7 +2,7 @@ package jbind.topology;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
 
 /**
  * A whole compute node.

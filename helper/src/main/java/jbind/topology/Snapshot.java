@@ -2,10 +2,10 @@ package jbind.topology;
 
 import java.util.ArrayList;
 import java.util.List;
-import jbind.input.BadInputException;
-import jbind.input.Limits;
-import jbind.input.Text;
-import jbind.linux.IdSet;
+import jbind.base.BadInputException;
+import jbind.base.IdSet;
+import jbind.base.Limits;
+import jbind.base.Text;
 
 /**
  * A node as a few lines of text, for the plan cache. It is read at a job's launch, so this class

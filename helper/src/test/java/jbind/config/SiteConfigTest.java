@@ -11,9 +11,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import jbind.hwperf.Settings;
-import jbind.input.BadInputException;
-import jbind.linux.Ownership;
+import jbind.base.BadInputException;
+import jbind.hwperf.policy.HwperfKeys;
+import jbind.hwperf.policy.Settings;
+import jbind.os.Ownership;
+import jbind.protocol.SiteDefaults;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +35,7 @@ class SiteConfigTest {
 
   private static Both read(Path file) {
     SiteConfig config = SiteConfig.load(file);
-    return new Both(config.bindingOptions().toString(), config.hwperf());
+    return new Both(SiteDefaults.read(config).toString(), HwperfKeys.read(config));
   }
 
   private Path file(String text) throws IOException {
@@ -117,8 +119,8 @@ class SiteConfigTest {
       strings = {"hwperf:\n  nvidai: true", "hwpref:\n  nvidia: true", "hwperf:\nmonitoring: a"})
   void aMistakeInHwperfLeavesBindingAlone(String mistake) throws IOException {
     SiteConfig config = SiteConfig.load(file("binding:\n  options: smt:2\n" + mistake));
-    assertEquals("smt:2", config.bindingOptions().toString());
-    assertThrows(BadInputException.class, config::hwperf);
+    assertEquals("smt:2", SiteDefaults.read(config).toString());
+    assertThrows(BadInputException.class, () -> HwperfKeys.read(config));
   }
 
   @ParameterizedTest
@@ -126,8 +128,8 @@ class SiteConfigTest {
       strings = {"binding:\n  options: of", "bindng:\n  options: off", "binding:\noptions: off"})
   void aMistakeInBindingLeavesHwperfAlone(String mistake) throws IOException {
     SiteConfig config = SiteConfig.load(file("hwperf:\n  nvidia: true\n" + mistake));
-    assertTrue(config.hwperf().nvidia().enabled());
-    assertThrows(BadInputException.class, config::bindingOptions);
+    assertTrue(HwperfKeys.read(config).nvidia().enabled());
+    assertThrows(BadInputException.class, () -> SiteDefaults.read(config));
   }
 
   @Test

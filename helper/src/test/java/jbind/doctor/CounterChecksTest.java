@@ -1,13 +1,14 @@
 package jbind.doctor;
 
-import static jbind.doctor.Findings.expect;
+import static jbind.doctor.Expectations.expect;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import jbind.config.SiteConfig;
-import jbind.hwperf.FakeNode;
+import jbind.hwperf.grant.FakeNode;
+import jbind.hwperf.policy.HwperfKeys;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +29,7 @@ class CounterChecksTest {
     Files.setAttribute(file, "unix:mode", 0644);
     Files.setAttribute(file.getParent(), "unix:mode", 0755);
     return new CounterChecks(
-        new Programs(node.host(), Map.of(), 60), SiteConfig.load(file).hwperf());
+        new Programs(node.host(), Map.of(), 60), HwperfKeys.read(SiteConfig.load(file)));
   }
 
   private Path grant() throws IOException {

@@ -1,21 +1,20 @@
 package jbind.doctor;
 
-import static jbind.doctor.Findings.expect;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static jbind.doctor.Expectations.expect;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jbind.hwperf.FakeNode;
-import jbind.programs.Shell;
+import jbind.hwperf.grant.FakeNode;
+import jbind.testing.Flux;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,7 +68,7 @@ class FluxChecksTest {
 
   @Test
   void followsTheRcFileToThePlugin() throws IOException {
-    Report.Check check = new FluxPluginCheck(PREFIX, directory, new Uses())::run;
+    Reporter.Check check = new FluxPluginCheck(PREFIX, directory, new UsedFiles())::run;
     link("shell/lua.d/jbind_hwperf.lua", "share/jbind/flux/jbind_hwperf.lua");
     expect(check, "NOTE it: binding is not set up.*");
     link("shell/lua.d/jbind.lua", "gone");
@@ -89,7 +88,7 @@ class FluxChecksTest {
 
   @Test
   void leadsFromALonePrologToTheDocumentedSetUp() throws IOException {
-    Report.Check check = new FluxHwperfChecks(PREFIX, flux, directory, new Uses())::run;
+    Reporter.Check check = new FluxHwperfChecks(PREFIX, flux, directory, new UsedFiles())::run;
     expect(check, "NOTE it: hwperf is not set up; ");
     link("system/prolog.d/jbind", "libexec/jbind/prolog");
     expect(
@@ -119,23 +118,15 @@ class FluxChecksTest {
   }
 
   @Test
-  void tellsRunningJobsFromEndedOnes() throws IOException, InterruptedException {
-    String jobs =
-        "echo $FLUX_URI $(flux submit --wait-event=clean true | flux job id)"
-            + " $(flux submit --wait-event=start sleep 999 | flux job id); cat; flux cancel --all";
-    Process instance =
-        new ProcessBuilder(flux.flux().toString(), "start", "sh", "-c", jobs).start();
-    try {
-      List<String> words =
-          List.of(instance.inputReader(StandardCharsets.UTF_8).readLine().split(" ", -1));
-      Programs programs = new Programs(node.host(), Map.of("FLUX_URI", words.get(0)), 60);
+  void tellsRunningJobsFromEndedOnes(@TempDir Path scratch) throws IOException {
+    try (Flux instance = new Flux(scratch, "flux start")) {
+      String ended = instance.run("flux submit --wait-event=clean true | flux job id").text();
+      String alive = instance.run("flux submit --wait-event=start sleep 999 | flux job id").text();
+      Programs programs = new Programs(node.host(), Map.of("FLUX_URI", instance.uri()), 60);
       FluxSite running = new FluxSite(programs, flux.flux());
-      assertFalse(running.holds(words.get(1)));
-      assertTrue(running.holds(words.get(2)));
+      assertFalse(running.holds(ended));
+      assertTrue(running.holds(alive));
       assertFalse(running.holds("12345"));
-    } finally {
-      instance.getOutputStream().close();
     }
-    assertEquals(0, instance.waitFor());
   }
 }

@@ -3,8 +3,9 @@ package jbind.placement;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import jbind.options.Options;
 import jbind.topology.Node;
-import jbind.topology.Topologies;
+import jbind.topology.read.Topologies;
 import org.junit.jupiter.api.Test;
 
 class FitTest {

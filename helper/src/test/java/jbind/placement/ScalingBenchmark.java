@@ -5,11 +5,12 @@ import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import jbind.options.Options;
 import jbind.topology.Attachment;
 import jbind.topology.Gpu;
 import jbind.topology.Memory;
 import jbind.topology.Node;
-import jbind.topology.Topologies;
+import jbind.topology.read.Topologies;
 
 /** Run by bench/scaling. Both nodes have 8 domains and 8 GPUs, and a rank for each core. */
 public final class ScalingBenchmark {

@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,12 +23,14 @@ class ExecTest {
 
   @BeforeEach
   void useScratch(@TempDir Path directory) {
-    shell = new Shell(directory);
-    cpus = shell.twoCores();
+    shell = Shell.scratch(directory);
+    cpus = IdSet.of(shell.twoCores());
   }
 
   private List<String> launch(Object launchersCpus, String rank) {
-    return shell.run("taskset -pc " + launchersCpus + " $$ >/dev/null; " + rank + "; exit").lines();
+    return shell
+        .run("taskset -pc " + launchersCpus + " $$ >/dev/null; " + rank + "; exit")
+        .quietLines();
   }
 
   @Test
@@ -91,13 +95,14 @@ class ExecTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "SLURM_LOCALID=0 SLURM_STEP_TASKS_PER_NODE=1 SLURM_NODEID=0 "})
   void anUnknownLauncherGetsAWarningAndNoChange(String around) {
-    Shell.Result rank =
+    Result rank =
         shell.run(
             around
                 + "bash -c 'JBIND=on PMIX_RANK=1 jbind-exec env; exit' | grep -c -e ^JBIND_[AR] -e ^OMP_");
-    assertEquals("0\n", rank.out());
+    assertEquals("0\n", rank.stdout());
     assertTrue(
-        rank.err().contains("PMIX_RANK shows a launcher that jbind does not know"), rank.err());
+        rank.stderr().contains("PMIX_RANK shows a launcher that jbind does not know"),
+        rank.stderr());
   }
 
   @ParameterizedTest
@@ -120,14 +125,14 @@ class ExecTest {
     String size = " jbind-exec printenv JBIND_SIZE 2>/dev/null;";
     assertEquals(
         List.of("3", "2", "5"),
-        shell.run(rank + 1 + size + rank + 2 + size + rank + 12 + size).lines());
+        shell.run(rank + 1 + size + rank + 2 + size + rank + 12 + size).quietLines());
   }
 
   @Test
   void aBadOptionStopsTheRankAndSenselessVariablesDoNot() {
     shell.run("JBIND=smtt jbind-exec echo ran").assertRefused("did you mean");
-    Shell.Result odd = shell.run("LOCAL_RANK=2 LOCAL_WORLD_SIZE=2 jbind-exec echo ran");
-    assertEquals("ran\n", odd.out());
-    assertTrue(odd.err().contains("LOCAL_RANK"), odd.err());
+    Result odd = shell.run("LOCAL_RANK=2 LOCAL_WORLD_SIZE=2 jbind-exec echo ran");
+    assertEquals("ran\n", odd.stdout());
+    assertTrue(odd.stderr().contains("LOCAL_RANK"), odd.stderr());
   }
 }

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.nio.file.Path;
 import java.util.List;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,14 +33,14 @@ class LaunchFaultTest {
    */
   @BeforeEach
   void install(@TempDir Path directory) {
-    shell = new Shell(directory);
+    shell = Shell.scratch(directory);
     run("cp -R '"
             + Shell.CHECKOUT
             + "/build' prefix; fake_java \"exec $(readlink \"$java\") \\\"\\$@\\\"\"")
-        .lines();
+        .quietLines();
   }
 
-  private Shell.Result run(String script) {
+  private Result run(String script) {
     return shell.run(TOOLS + script);
   }
 
@@ -58,19 +60,20 @@ class LaunchFaultTest {
           fake_java 'sleep 170'                                     | did not answer in time
           """)
   void aBrokenHelperCostsOneWarningAndIsNotRemembered(String fault, String cause) {
-    Shell.Result result =
+    Result result =
         run(
             fault
                 + "; launch; ls $cache; for pid in $(cat starts 2>&-); do [[ ! -e /proc/$pid ]] || echo left; done");
-    assertEquals("bound=\nlock\n", result.out());
-    assertEquals(1, result.err().lines().count(), result.err());
+    assertEquals("bound=\nlock\n", result.stdout());
+    assertEquals(1, result.stderr().lines().count(), result.stderr());
     assertTrue(
-        result.err().startsWith("jbind: warning: ") && result.err().contains(cause), result.err());
+        result.stderr().startsWith("jbind: warning: ") && result.stderr().contains(cause),
+        result.stderr());
   }
 
   @Test
   void offNeedsNoHelper() {
-    assertEquals(List.of("bound="), run("rm \"$java\"; JBIND=off launch").lines());
+    assertEquals(List.of("bound="), run("rm \"$java\"; JBIND=off launch").quietLines());
   }
 
   @Test
@@ -82,14 +85,14 @@ class LaunchFaultTest {
         done; wait; } | sort -u | wc -l
         starts
         """;
-    assertEquals(List.of("128", "1"), run(script).lines());
+    assertEquals(List.of("128", "1"), run(script).quietLines());
   }
 
   @Test
   void aFirstMissLeavesTheSnapshotForTheNext() {
     String script =
         "launch; stat -c %a $cache; rm prefix/lib/jbind/{jna,picocli,snakeyaml}.jar; JBIND=threads:1 launch";
-    assertEquals(List.of("bound=1", "700", "bound=1"), run(script).lines());
+    assertEquals(List.of("bound=1", "700", "bound=1"), run(script).quietLines());
   }
 
   @ParameterizedTest
@@ -104,7 +107,7 @@ class LaunchFaultTest {
   void damageOrAnUpgradeIsOneMiss(String change) {
     assertEquals(
         List.of("bound=1", "bound=1", "1", "bound=1", "bound=1", "2"),
-        run("launch; launch; starts; " + change + "; launch; launch; starts").lines());
+        run("launch; launch; starts; " + change + "; launch; launch; starts").quietLines());
   }
 
   @ParameterizedTest
@@ -113,7 +116,7 @@ class LaunchFaultTest {
   void aCacheThatOthersCouldChangeIsNotUsed(String planting) {
     assertEquals(
         List.of("bound=1", "bound=1", "2"),
-        run(planting + "; launch; launch; starts; ls other/").lines());
+        run(planting + "; launch; launch; starts; ls other/").quietLines());
   }
 
   @Test
@@ -123,9 +126,9 @@ class LaunchFaultTest {
         lstopo-no-graphics --disallowed node.xml; export JBIND_TOPOFILE=node.xml
         launch; cp -p node.xml old.xml; sed -i s/topology/topolog_/ node.xml; touch -r old.xml node.xml; launch
         """;
-    Shell.Result result = run(script);
-    assertEquals("bound=1\n", result.out());
-    assertTrue(result.err().contains("JBIND_TOPOFILE"), result.err());
+    Result result = run(script);
+    assertEquals("bound=1\n", result.stdout());
+    assertTrue(result.stderr().contains("JBIND_TOPOFILE"), result.stderr());
   }
 
   @Test
@@ -138,21 +141,21 @@ class LaunchFaultTest {
         export OMP_PLACES=$'\\xff\\n=$(x) %s' NCCL_IB_HCA=$big JAVA_TOOL_OPTIONS=-Xbad
         env 'odd name=1' jbind-exec bash -c 'echo $JBIND_ACTIVE $V5000 ${#BIG8}; printf "%q\\n" "$OMP_PLACES"'
         """;
-    assertEquals(List.of("1 5000 100000", "$'\\377\\n=$(x) %s'"), run(script).lines());
+    assertEquals(List.of("1 5000 100000", "$'\\377\\n=$(x) %s'"), run(script).quietLines());
   }
 
   @Test
   void theUsersLimitsAndSignalsDoNotEndTheRank() {
-    assertEquals(List.of("bound=1"), run("trap '' CHLD; launch").lines());
+    assertEquals(List.of("bound=1"), run("trap '' CHLD; launch").quietLines());
     assertEquals(
-        "ran\n", run("(ulimit -f 0; JBIND=v jbind-exec echo ran 2>/dev/null) | cat").out());
+        "ran\n", run("(ulimit -f 0; JBIND=v jbind-exec echo ran 2>/dev/null) | cat").stdout());
   }
 
   @Test
   void everyInstalledJdkRunsWithoutAWord() {
     List<String> others =
         run("for home in /usr/lib/jvm/*; do grep -qsE '^JAVA_VERSION=\"(1[89]|[2-9][0-9])' $home/release && readlink -f $home/bin/java; done | sort -u")
-            .lines();
+            .quietLines();
     assumeFalse(others.isEmpty(), "no JDK newer than 17 under /usr/lib/jvm");
     for (String other : others) {
       String both = "rm -rf $cache; launch; jbind plan -n 1 --topology 'core:1 pu:1' | wc -l;";
@@ -164,7 +167,7 @@ class LaunchFaultTest {
                   + both
                   + "prefix/libexec/jbind/make-archive;"
                   + both)
-              .lines());
+              .quietLines());
     }
   }
 }

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.nio.file.Path;
 import java.util.List;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,9 +19,9 @@ class PlanCommandTest {
   @Test
   void jsonIsOneLineForEachRankCount() {
     List<String> lines =
-        new Shell(directory)
+        Shell.scratch(directory)
             .run("jbind plan --topology mi250x --ranks 8,3 -o reserve:1/l3 --format JSON")
-            .lines();
+            .quietLines();
     assertEquals(2, lines.size());
     JsonObject plan = JsonParser.parseString(lines.get(0)).getAsJsonObject();
     JsonObject first = plan.getAsJsonArray("ranks").get(0).getAsJsonObject();
@@ -43,9 +44,9 @@ class PlanCommandTest {
             "RANK  CPUS  THREADS  GPUS  NICS    MEMS",
             "0     0-3   4        2     mlx5_2  0",
             "1     4-7   4        3     mlx5_3  0"),
-        new Shell(directory)
+        Shell.scratch(directory)
             .run("jbind plan --topology h100 --ranks 2 --cpus 0-7 --gpus 2-3")
-            .lines());
+            .quietLines());
   }
 
   @ParameterizedTest
@@ -65,7 +66,7 @@ class PlanCommandTest {
           jbind pln                                        | pln
           """)
   void badInputGetsOneLine(String script, String cause) {
-    new Shell(directory).run(script).assertRefused(cause);
+    Shell.scratch(directory).run(script).assertRefused(cause);
   }
 
   @Test
@@ -76,6 +77,6 @@ class PlanCommandTest {
         JAVA_TOOL_OPTIONS=-Xbad _JAVA_OPTIONS=-Xbad JDK_JAVA_OPTIONS=-Xbad JAVA_HOME=/none CLASSPATH=/none \\
             LC_ALL=C jbind plan -n 2 --topology n*ud.xml
         """;
-    assertEquals(4, new Shell(directory).run(script).lines().size());
+    assertEquals(4, Shell.scratch(directory).run(script).quietLines().size());
   }
 }

@@ -5,7 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.List;
-import jbind.linux.IdSet;
+import jbind.base.IdSet;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,20 +21,20 @@ class RunCommandTest {
 
   @BeforeEach
   void useScratch(@TempDir Path directory) {
-    shell = new Shell(directory);
+    shell = Shell.scratch(directory);
   }
 
   @Test
   void splitsTheInheritedCpusAndReplacesTheThreadCount() {
-    IdSet cpus = shell.twoCores();
+    IdSet cpus = IdSet.of(shell.twoCores());
     String script =
         "OMP_NUM_THREADS=32 taskset -c %s jbind run -n 2 -- sh -c 'echo $JBIND_RANK $OMP_NUM_THREADS $(\"$@\")' - %s | sort";
     assertEquals(
         List.of("0 1 " + cpus.get(0), "1 1 " + cpus.get(1)),
-        shell.run(script.formatted(cpus, Shell.MASK)).lines());
+        shell.run(script.formatted(cpus, Shell.MASK)).quietLines());
     assertEquals(
         List.of("" + cpus.get(1)),
-        shell.run("taskset -c " + cpus.get(1) + " jbind run " + Shell.MASK).lines());
+        shell.run("taskset -c " + cpus.get(1) + " jbind run " + Shell.MASK).quietLines());
   }
 
   @Test
@@ -45,7 +46,7 @@ class RunCommandTest {
         """;
     assertEquals(
         List.of("line", "seven", "mine", "-n", "--", "''", "@file", "$'\\377 a'"),
-        shell.run(script).lines());
+        shell.run(script).quietLines());
   }
 
   @Test
@@ -58,14 +59,15 @@ class RunCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"TERM", "USR1", "HUP"})
+  @ValueSource(strings = {"TERM", "ALRM", "HUP"})
   void signalsReachEveryRank(String signal) {
     String script =
         """
         jbind run -n 2 -o off -- sh -c 'trap "echo got; exit 3" %1$s; echo >up.$JBIND_RANK; sleep 100 & wait' &
         await up; kill -%1$s $!; wait $!; echo $?
         """;
-    assertEquals(List.of("got", "got", "3"), shell.run(AWAIT + script.formatted(signal)).lines());
+    assertEquals(
+        List.of("got", "got", "3"), shell.run(AWAIT + script.formatted(signal)).quietLines());
   }
 
   @ParameterizedTest
@@ -80,7 +82,7 @@ class RunCommandTest {
         await pid; %s; wait
         for _ in {1..600}; do [[ -e /proc/$(<pid.0) || -e /proc/$(<pid.1) ]] || { echo gone; break; }; sleep 0.1; done
         """;
-    assertEquals("gone\n", shell.run(AWAIT + script.formatted(ending)).out());
+    assertEquals("gone\n", shell.run(AWAIT + script.formatted(ending)).stdout());
   }
 
   @Test
@@ -88,6 +90,6 @@ class RunCommandTest {
     shell.run("jbind run -n 2 -o smt:99 -- echo ran").assertRefused("smt:99");
     shell.run("jbind run -n 0 -- echo ran").assertRefused("from 1 to 16384");
     shell.run("jbind run -n 2").assertRefused("what to run");
-    assertTrue(shell.run("jbind run -o help").lines().contains("  smt:N"));
+    assertTrue(shell.run("jbind run -o help").quietLines().contains("  smt:N"));
   }
 }

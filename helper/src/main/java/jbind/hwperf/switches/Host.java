@@ -1,0 +1,150 @@
+package jbind.hwperf.switches;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jbind.os.Command;
+import jbind.os.Ownership;
+import jbind.os.Procfs;
+
+/**
+ * The node's files and programs, named as on a node and found under one root. Every change goes
+ * through {@link #write}, {@link #replace}, {@link #delete}, {@link #own} or {@link #run}.
+ */
+public class Host {
+  /** The hooks take turns under this lock, and so do the commands that they run. */
+  public static final String LOCK = "/run/jbind-hwperf/lock";
+
+  private final Path root;
+
+  public Host(Path root) {
+    this.root = root;
+  }
+
+  public final Path path(String file) {
+    return root.resolve(file.substring(1));
+  }
+
+  public final Procfs procfs() {
+    return new Procfs(path("/proc"));
+  }
+
+  /** True for a dangling link too. */
+  public final boolean exists(String file) {
+    return Files.exists(path(file), NOFOLLOW_LINKS);
+  }
+
+  /** The text, without the white space around it. */
+  public final String read(String file) throws IOException {
+    // Buffered: a sysctl answers only the first read, which Files.readString makes one byte long.
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(path(file)))) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    }
+  }
+
+  /** The names in a directory; none if it is missing. */
+  public final List<String> list(String directory) {
+    String[] names = path(directory).toFile().list();
+    return names == null ? List.of() : List.of(names);
+  }
+
+  public final Ownership ownership(String file) throws IOException {
+    return Ownership.of(path(file), NOFOLLOW_LINKS);
+  }
+
+  /** Writes one line to a file that exists. */
+  public void write(String file, String line) throws IOException {
+    Files.writeString(
+        path(file), line + "\n", StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+  }
+
+  /** Puts a file that all can read in place, whole or not at all. */
+  public void replace(String file, String text) throws IOException {
+    Path draft = path(file + ".new");
+    try {
+      Files.deleteIfExists(draft);
+      Files.writeString(draft, text, StandardOpenOption.CREATE_NEW);
+      Files.setAttribute(draft, "unix:mode", 0644);
+      Files.move(draft, path(file), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  public void delete(String file) throws IOException {
+    Files.deleteIfExists(path(file));
+  }
+
+  /**
+   * Sets and checks the ownership. The owner changes first, so that the previous owner cannot
+   * change the mode afterwards.
+   */
+  public void own(String file, Ownership wanted) throws IOException {
+    Path path = path(file);
+    Files.setAttribute(path, "unix:uid", wanted.uid(), NOFOLLOW_LINKS);
+    Files.setAttribute(path, "unix:gid", wanted.gid(), NOFOLLOW_LINKS);
+    if (Files.isSymbolicLink(path)) {
+      throw new IOException(file + " is a symbolic link");
+    }
+    if (ownership(file).mode() != wanted.mode()) {
+      Files.setAttribute(path, "unix:mode", wanted.mode());
+    }
+    Ownership found = ownership(file);
+    if (found.uid() != wanted.uid() || found.mode() != wanted.mode()) {
+      throw new IOException(file + " did not take its new owner and mode");
+    }
+  }
+
+  /**
+   * Runs a command that changes the node. A command outlives a hook that is killed, so each holds a
+   * lock, and the next hook's commands wait their turn.
+   */
+  public void run(int seconds, String... command) throws IOException {
+    Path lock = path(LOCK);
+    List<String> turn =
+        Files.isRegularFile(lock, NOFOLLOW_LINKS)
+            ? List.of("/usr/bin/flock", "--close", lock.toString())
+            : List.of();
+    Command.run(seconds, turn, Map.of(), resolve(command)).check();
+  }
+
+  /** Runs a command that changes nothing, with only PATH and these variables. */
+  public final Command.Result ask(int seconds, Map<String, String> variables, String... command)
+      throws IOException {
+    return Command.run(seconds, List.of(), variables, resolve(command));
+  }
+
+  /** A program in the system's directories. */
+  public final Optional<Path> find(String program) {
+    for (String directory : Command.PATH.split(":", -1)) {
+      Path candidate = path(directory + "/" + program);
+      if (Files.isExecutable(candidate)) {
+        return Optional.of(candidate);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<String> resolve(String... command) throws IOException {
+    List<String> words = new ArrayList<>(List.of(command));
+    if (!command[0].startsWith("/")) {
+      Optional<Path> program = find(command[0]);
+      if (program.isEmpty()) {
+        throw new IOException(command[0] + " is not in " + Command.PATH);
+      }
+      words.set(0, program.get().toString());
+    }
+    return words;
+  }
+}

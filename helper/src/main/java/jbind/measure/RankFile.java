@@ -1,0 +1,95 @@
+package jbind.measure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jbind.base.BadInputException;
+import jbind.base.Limits;
+import jbind.rank.Origin;
+
+/**
+ * What {@code rank.json} says of one measured rank. Each rank has a folder of its own, so none
+ * waits for another. Later releases must go on reading every format that was ever written.
+ *
+ * @param counters LIKWID's, as {@code EVENT:COUNTER}, in the order of a marker file's numbers
+ */
+record RankFile(
+    int format,
+    Tool tool,
+    String events,
+    List<String> counters,
+    String launch,
+    int rank,
+    int size,
+    String host,
+    String cpus) {
+  static final int FORMAT = 1;
+  static final String FILE = "rank.json";
+  static final String COUNTS = "counts.csv";
+
+  /**
+   * Written by measure/measured.c once the command has ended: {@code exit N} or {@code signal N}.
+   */
+  static final String STATUS = "status";
+
+  /** Makes the rank's folder, which no other rank or later run can get. */
+  Path create(Path output) throws IOException {
+    String name = (launch + "." + rank).replaceAll("[^A-Za-z0-9._-]", "_");
+    Files.createDirectories(output);
+    for (int attempt = 0; ; attempt++) {
+      Path folder = output.resolve(attempt == 0 ? name : name + "-" + attempt);
+      try {
+        Files.createDirectory(folder);
+      } catch (FileAlreadyExistsException e) {
+        continue;
+      }
+      Files.writeString(folder.resolve(FILE), new Gson().toJson(this) + "\n");
+      return folder;
+    }
+  }
+
+  /** Empty if the file is damaged, as when its rank was killed while writing it. */
+  static Optional<RankFile> read(Path folder) throws IOException {
+    RankFile entry;
+    try {
+      entry = new Gson().fromJson(text(folder.resolve(FILE)), RankFile.class);
+    } catch (JsonParseException e) {
+      return Optional.empty();
+    }
+    if (entry != null && entry.format > FORMAT) {
+      throw new BadInputException(
+          folder + " is in format " + entry.format + ", which needs a newer jbind");
+    }
+    return Optional.ofNullable(entry).filter(RankFile::isWhole);
+  }
+
+  private boolean isWhole() {
+    return Stream.of(tool, counters, launch, host, cpus).allMatch(Objects::nonNull)
+        && !counters.contains(null)
+        && format == FORMAT
+        && rank >= 0
+        && rank < Origin.RANKS
+        && size <= Origin.RANKS;
+  }
+
+  /** One of a rank's files; empty if it was never written. */
+  static String text(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return "";
+    }
+    if (Files.size(file) > Limits.FILE_BYTES) {
+      throw new BadInputException(
+          file + " is larger than " + (Limits.FILE_BYTES >> 20) + " MiB, so it is no measurement");
+    }
+    return new String(Files.readAllBytes(file), UTF_8).replace("\ufeff", "");
+  }
+}

@@ -1,0 +1,178 @@
+package jbind.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import jbind.base.BadInputException;
+import jbind.base.Limits;
+import jbind.base.Text;
+import jbind.topology.Level;
+
+/** The items of the option grammar. Help, the manual and the man pages all print this list. */
+public enum Option {
+  ON("on", "Bind, even where the site's default is off or a task is alone on its node."),
+  OFF("off", "Leave the binding to the scheduler."),
+  HELP("help", "Print these options."),
+  VERBOSE(
+      "verbose[:0|1|2]",
+      "Print the map of the first node (1), or of every node with the reasons (2). Short form: v."),
+  SMT(
+      "smt:N",
+      "Hardware threads per core. Default 1, or more where ranks, threads or srun's -c need them."),
+  THREADS(
+      "threads:N|off",
+      "Threads per rank. Default: one for each of its CPUs. off: set no thread variable."),
+  GREEDY("greedy:0|1", "With fewer ranks than NUMA domains, let a rank span several. Default 1."),
+  GPU(
+      "gpu:on|off|all|by-rank",
+      "on, the default: a rank sees its own GPUs. off: place by CPUs alone and leave GPU variables"
+          + " untouched. all: keep all the job's GPUs visible, the rank's own first, for programs that use device 0. by-rank: keep"
+          + " them all visible, rank i's at index i, for programs that pick by local rank; the default under torchrun and DeepSpeed."),
+  GPU_OPTIM(
+      "gpu_optim:0|1",
+      "0: spread over all CPUs first, then give each rank its nearest GPU. Default 1."),
+  NIC(
+      "nic:on|off",
+      "Export the choice of NIC to UCX, NCCL, libfabric and Cray MPICH. Default off."),
+  MEM(
+      "mem:local|bind|preferred|interleave|hbm",
+      "Memory policy over the rank's own NUMA nodes; hbm prefers their high-bandwidth memory."
+          + " Default local, the kernel's own."),
+  OMP("omp:pin|off", "pin: also export OMP_PLACES and OMP_PROC_BIND. Default off."),
+  OMP_PLACES("omp_places", "Do not set OMP_PLACES."),
+  OMP_PROC_BIND("omp_proc_bind", "Do not set OMP_PROC_BIND."),
+  VISIBLE_DEVICES("visible_devices", "Do not set the GPU vendor's variable."),
+  RESERVE(
+      "reserve:N/l3|numa|socket|node",
+      "Leave the first N cores of each such part of the node to the system."),
+  DRY_RUN("dry-run", "Print and export the plan, but set no affinity.");
+
+  private final String syntax;
+  private final String meaning;
+
+  Option(String syntax, String meaning) {
+    this.syntax = syntax;
+    this.meaning = meaning;
+  }
+
+  /** The text that the option {@code help} prints. */
+  public static List<String> help() {
+    List<String> lines = new ArrayList<>();
+    lines.add("options, separated by commas:");
+    for (Option option : values()) {
+      lines.add("  " + option.syntax);
+      lines.add("      " + option.meaning);
+    }
+    return lines;
+  }
+
+  public String key() {
+    return syntax.replace('[', ':').split(":", 2)[0];
+  }
+
+  /** The option that a lower-case key means. */
+  static Option named(String key) {
+    String full =
+        switch (key) {
+          case "v" -> "verbose";
+          case "1", "true", "yes" -> "on";
+          case "0", "false", "no" -> "off";
+          default -> key.replace('_', '-');
+        };
+    List<String> keys = new ArrayList<>();
+    for (Option option : values()) {
+      if (option.key().replace('_', '-').equals(full)) {
+        return option;
+      }
+      keys.add(option.key());
+    }
+    Option nearest = named(Text.nearest(key.replace('=', ' ').split(" ", 2)[0], keys));
+    throw new BadInputException(
+        "unknown option "
+            + Text.quote(key)
+            + "; did you mean '"
+            + nearest.syntax
+            + "'? Separate items with commas; 'help' lists them");
+  }
+
+  /** Reads the lower-case text after the colon, which is empty if there is none. */
+  Object read(String value) {
+    return switch (this) {
+      case ON, OFF, HELP -> oneOf(value, "") == 0;
+      case VERBOSE -> oneOf(bit(value), "0", "1", "2");
+      case SMT -> count(value);
+      case THREADS -> List.of("off", "false", "no").contains(value) ? 0 : count(value);
+      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN ->
+          oneOf(bit(value), "0", "1") == 1;
+      case GPU -> gpuMode(bit(value).replace('_', '-'));
+      case MEM -> named(value, MemoryMode.values());
+      case OMP -> oneOf(value, "off", "pin") == 1;
+      case RESERVE -> reservation(value);
+    };
+  }
+
+  /** The one spelling of an item with a value that {@link #read} gave. */
+  String write(Object value) {
+    return switch (this) {
+      case ON, OFF, HELP -> key();
+      case VERBOSE, SMT, RESERVE -> key() + ":" + value;
+      case THREADS -> key() + ":" + (value.equals(0) ? "off" : value);
+      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN ->
+          key() + ((Boolean) value ? ":1" : ":0");
+      case GPU -> key() + ":" + ((GpuMode) value).spelling;
+      case MEM -> key() + ":" + value.toString().toLowerCase(Locale.ROOT);
+      case OMP -> key() + ((Boolean) value ? ":pin" : ":off");
+    };
+  }
+
+  private int count(String value) {
+    return Text.number(key() + ":N", value, 1, Limits.IDS);
+  }
+
+  private static String bit(String value) {
+    return switch (value) {
+      case "", "on", "true", "yes" -> "1";
+      case "off", "false", "no" -> "0";
+      default -> value;
+    };
+  }
+
+  private GpuMode gpuMode(String value) {
+    for (GpuMode mode : GpuMode.values()) {
+      if (mode.spelling.equals(value)) {
+        return mode;
+      }
+    }
+    throw cannotTake(value);
+  }
+
+  private Reservation reservation(String value) {
+    String[] parts = value.split("/", 2);
+    Level level = named(parts[parts.length - 1].strip(), Level.values());
+    return new Reservation(Text.number("the N of " + syntax, parts[0], 0, Limits.IDS), level);
+  }
+
+  /** Enum.valueOf would load reflection, which slows every launch that misses the cache. */
+  private <E extends Enum<E>> E named(String value, E[] constants) {
+    for (E constant : constants) {
+      if (constant.name().toLowerCase(Locale.ROOT).equals(value)) {
+        return constant;
+      }
+    }
+    throw cannotTake(value);
+  }
+
+  /** The position of the value among those allowed. */
+  private int oneOf(String value, String... allowed) {
+    int position = List.of(allowed).indexOf(value);
+    if (position < 0) {
+      throw cannotTake(value);
+    }
+    return position;
+  }
+
+  private BadInputException cannotTake(String value) {
+    return new BadInputException(
+        "option " + key() + " cannot take " + Text.quote(value) + "; write " + syntax);
+  }
+}

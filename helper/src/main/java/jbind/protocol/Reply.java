@@ -1,0 +1,141 @@
+package jbind.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jbind.binding.Binding;
+import jbind.binding.MapLines;
+import jbind.options.MemoryMode;
+import jbind.options.Options;
+import jbind.placement.Plan;
+import jbind.placement.Rank;
+import jbind.variables.Exports;
+
+/** What the C client is to do, as records like a request's. docs/architecture.md lists the keys. */
+public final class Reply {
+  private final List<String> records = new ArrayList<>();
+
+  public Reply add(String key, String value) {
+    // The client reads lines for the user only ahead of the ranks.
+    int firstRank = key.startsWith("say") ? records.indexOf("rank=0") : -1;
+    records.add(firstRank < 0 ? records.size() : firstRank, key + "=" + value);
+    return this;
+  }
+
+  /** A line for the user, which only the step's first node prints. */
+  public Reply say(String line) {
+    return add("say-first", line);
+  }
+
+  /** A line that only {@code verbose} prints. */
+  public Reply explain(Options options, String line) {
+    return options.verbosity() > 0 ? say(line) : this;
+  }
+
+  /** Ends the launch with this status before any task starts. */
+  public Reply exit(int status) {
+    return add("exit", "" + status);
+  }
+
+  /** Sets a variable for every rank, or for the command if there are none. Call before ranks. */
+  public Reply set(String name, String value) {
+    return add("set", name + "=" + value);
+  }
+
+  public Reply unset(List<String> names) {
+    for (String name : names) {
+      add("unset", name);
+    }
+    return this;
+  }
+
+  /** Has the launcher start {@code prefix}, followed by the last {@code words} of its arguments. */
+  public Reply command(List<String> prefix, int words) {
+    for (String word : prefix) {
+      add("word", word);
+    }
+    return add("command", "" + words);
+  }
+
+  /** Starts ranks without binding them. Each is told only its number. */
+  public Reply unbound(int ranks) {
+    add("unset", "JBIND_ACTIVE").set("JBIND_SIZE", "" + ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+      add("rank", "" + rank).set("JBIND_RANK", "" + rank);
+    }
+    return this;
+  }
+
+  /** Variables that all ranks share are sent once, since every cached launch reads the reply. */
+  public Reply bind(Binding binding) {
+    report(binding);
+    List<Set<String>> variables = new ArrayList<>();
+    for (Rank rank : binding.ranks()) {
+      variables.add(variables(binding.exports(rank)));
+    }
+    Set<String> common = new LinkedHashSet<>(variables.size() > 1 ? variables.get(0) : Set.of());
+    for (Set<String> own : variables) {
+      common.retainAll(own);
+    }
+    records.addAll(common);
+    for (Rank rank : binding.ranks()) {
+      add("rank", "" + rank.index());
+      if (!binding.isDryRun() && binding.knowsCpus()) {
+        add("cpus", rank.cpus().toString());
+        if (binding.options().memoryMode() != MemoryMode.LOCAL) {
+          add("memory", binding.memoryPolicy() + ":" + rank.mems());
+        }
+      }
+      variables.get(rank.index()).removeAll(common);
+      records.addAll(variables.get(rank.index()));
+    }
+    return this;
+  }
+
+  private static Set<String> variables(Exports exports) {
+    Reply changes = new Reply();
+    for (Map.Entry<String, String> variable : exports.toSet().entrySet()) {
+      changes.set(variable.getKey(), variable.getValue());
+    }
+    return new LinkedHashSet<>(changes.unset(exports.toUnset()).records);
+  }
+
+  private void report(Binding binding) {
+    int verbose = binding.options().verbosity();
+    String audience = verbose == 2 ? "say" : "say-first";
+    for (String reason : verbose == 2 ? binding.reasons() : List.<String>of()) {
+      add("say-node", reason);
+    }
+    if (verbose > 0) {
+      for (Rank rank : binding.knowsCpus() ? binding.ranks() : List.<Rank>of()) {
+        add(audience, MapLines.task(rank, verbose == 2));
+      }
+      for (String note : binding.step().notes()) {
+        say(note);
+      }
+    }
+    for (Plan.Warning warning : binding.warnings()) {
+      if (verbose > 0 || !warning.routine()) {
+        add(audience, "warning: " + warning.text());
+      }
+    }
+  }
+
+  public List<String> records() {
+    return records;
+  }
+
+  /** Hands the reply to the launcher that started this JVM. */
+  public void send() throws IOException {
+    try (OutputStream out = new FileOutputStream(System.getProperty("jbind.reply"))) {
+      out.write((String.join("\0", add("end", "").records) + "\0").getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package jbind.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import jbind.base.BadInputException;
+import jbind.base.IdSet;
+import jbind.config.SiteConfig;
+import jbind.options.Option;
+import jbind.options.Options;
+import jbind.placement.CpuLimits;
+import jbind.topology.Gpu;
+import jbind.topology.Node;
+import jbind.topology.Snapshot;
+import jbind.topology.read.Topologies;
+import jbind.topology.read.TopologyFile;
+
+/**
+ * This node and its site's defaults. They come from the snapshot in the request where there is one,
+ * which spares loading libhwloc and YAML; otherwise the reply carries one for next time.
+ */
+public final class Site {
+  private static final String ISOLATED = "/sys/devices/system/cpu/isolated";
+
+  private final Request request;
+  private final Options defaults;
+  private final String problem;
+  private final String nodeSnapshot;
+  private Node discovered;
+
+  public Site(Request request) {
+    this.request = request;
+    String[] parts =
+        (request.has("snapshot") ? request.get("snapshot") : readConfig()).split("\n", 3);
+    defaults = Options.parse(parts[0]);
+    problem = parts[1];
+    nodeSnapshot = parts[2];
+  }
+
+  /**
+   * The start of a snapshot. A broken file must not stop jobs. It may have said {@code off}, so
+   * only the jobs that ask are bound.
+   */
+  private static String readConfig() {
+    try {
+      return SiteDefaults.read(SiteConfig.load(SiteConfig.PATH)) + "\n\n";
+    } catch (BadInputException e) {
+      return Options.OFF + "\n" + e.getMessage() + "\n";
+    }
+  }
+
+  /** The job's CPU quota, and the CPUs that the kernel was booted to leave alone. */
+  public CpuLimits limits() {
+    int quota = request.has("quota") ? request.count("quota") : CpuLimits.NONE.threads();
+    try (InputStream list = new FileInputStream(ISOLATED)) {
+      return new CpuLimits(quota, IdSet.parse(ISOLATED, new String(list.readAllBytes(), UTF_8)));
+    } catch (IOException e) {
+      // Some sandboxes have no such file.
+      return new CpuLimits(quota, IdSet.EMPTY);
+    }
+  }
+
+  /** The node that the launch is on, as JBIND_TOPOFILE describes it if that is set. */
+  public Node node() {
+    if (request.has("topofile")) {
+      return TopologyFile.read(request.get("topofile"));
+    }
+    if (!nodeSnapshot.isEmpty()) {
+      return Snapshot.read(nodeSnapshot);
+    }
+    if (discovered == null) {
+      discovered = Topologies.thisNode();
+    }
+    return discovered;
+  }
+
+  /**
+   * The command line beats JBIND, which beats the site's defaults. Giving any option asks for
+   * binding, whatever a weaker source says.
+   *
+   * @param commandLine null if there is none
+   * @param implied the launcher's own defaults. The site's defaults beat all of them except {@code
+   *     on}
+   */
+  public Options options(String commandLine, Options implied) {
+    Options options = defaults.over(implied);
+    if (implied.has(Option.ON)) {
+      options = Options.ON.over(options);
+    }
+    String variable = request.inherited().get("JBIND");
+    if (!variable.isEmpty()) {
+      options = asking(Options.parse(variable, "JBIND")).over(options);
+    }
+    return commandLine == null ? options : asking(Options.parse(commandLine)).over(options);
+  }
+
+  private static Options asking(Options options) {
+    return options.over(Options.ON);
+  }
+
+  /** Starts a reply with a new snapshot for the client to keep, and any warning about the site. */
+  public Reply reply() {
+    Reply reply = new Reply();
+    if (discovered != null && isComplete(discovered)) {
+      reply.add("snapshot", snapshot());
+    }
+    return problem.isEmpty()
+        ? reply
+        : reply.say("warning: ignoring the site's defaults: " + problem);
+  }
+
+  /** The reply to a job that is not to be bound. A user's own {@code off} is never commented on. */
+  public Reply off() {
+    return problem.isEmpty() || request.usersOptions().isOff()
+        ? new Reply()
+        : new Reply().say("warning: binding only jobs that ask for it: " + problem);
+  }
+
+  public String snapshot() {
+    return defaults + "\n" + problem + "\n" + Snapshot.write(node());
+  }
+
+  /** A device cgroup can hide what the driver says of a GPU, and the next job may see more. */
+  private static boolean isComplete(Node node) {
+    for (Gpu gpu : node.gpus()) {
+      if (!gpu.identified()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

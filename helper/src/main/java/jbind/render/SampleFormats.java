@@ -1,0 +1,77 @@
+package jbind.render;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import jbind.watch.Sample;
+
+/** One sample of a watch, as a table or as one line of JSON. */
+public final class SampleFormats {
+  private static final List<String> HEADINGS =
+      List.of(
+          "job",
+          "rank",
+          "pid",
+          "command",
+          "cpus",
+          "cpu%",
+          "threads/cpus",
+          "runnable",
+          "invol/s",
+          "remote");
+  private static final Gson JSON =
+      new GsonBuilder()
+          .serializeNulls()
+          .disableHtmlEscaping()
+          .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+          .create();
+
+  private SampleFormats() {}
+
+  public static String json(Sample sample) {
+    return JSON.toJson(sample);
+  }
+
+  public static String table(Sample sample) {
+    List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
+    StringBuilder warnings = new StringBuilder();
+    for (Sample.RankSample rank : sample.ranks()) {
+      rows.add(
+          List.of(
+              rank.job().isEmpty() ? "-" : rank.job(),
+              "" + rank.rank(),
+              "" + rank.pid(),
+              rank.command(),
+              rank.mask(),
+              whole(rank.cpuPercent()),
+              rank.threads() + "/" + rank.cpuCount(),
+              "" + rank.runnable(),
+              whole(rank.involuntarySwitchesPerSecond()),
+              remote(rank)));
+      for (String warning : rank.warnings()) {
+        warnings.append("rank " + rank.rank() + " (pid " + rank.pid() + ") " + warning + "\n");
+      }
+    }
+    String balance = sample.balance() == null ? "-" : whole(100 * sample.balance()) + "%";
+    return Columns.align(rows)
+        + "load balance "
+        + balance
+        + " (mean over maximum) at "
+        + sample.time()
+        + "\n"
+        + warnings;
+  }
+
+  private static String remote(Sample.RankSample rank) {
+    Long remote = rank.remoteMemoryBytes();
+    return remote == null
+        ? "-"
+        : (remote >> 20) + " MiB, " + whole(100.0 * remote / rank.memoryBytes()) + "%";
+  }
+
+  private static String whole(Double value) {
+    return value == null ? "-" : "" + Math.round(value);
+  }
+}

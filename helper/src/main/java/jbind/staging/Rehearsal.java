@@ -1,0 +1,48 @@
+package jbind.staging;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import jbind.cli.Jbind;
+import jbind.config.SiteConfig;
+import jbind.helper.Helper;
+import jbind.protocol.SiteDefaults;
+import jbind.topology.Snapshot;
+import jbind.topology.read.Topologies;
+
+/** Goes through the usual paths once, so that make-archive learns which classes they load. */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** Takes a scratch directory. */
+  public static void main(String[] args) throws IOException {
+    Path request = Path.of(args[0], "request");
+    System.setProperty("jbind.request", request.toString());
+    System.setProperty("jbind.reply", "/dev/null");
+    String snapshot = "snapshot=\n\n" + Snapshot.write(Topologies.named("mi250x"));
+    for (String launcher : List.of("slurm", "exec")) {
+      for (String ranks : List.of("1", "2", "12", "128")) {
+        List<String> records =
+            List.of(
+                snapshot,
+                "launcher=" + launcher,
+                "ranks=" + ranks,
+                "cpus=0-127",
+                "env=SLURM_STEP_GPUS=0,1",
+                ranks.equals("1") ? "options=verbose" : "options=verbose:2,nic,mem:bind");
+        Files.writeString(request, String.join("\0", records));
+        Helper.serve();
+      }
+    }
+    Files.writeString(request, "cpus=" + Topologies.thisNode().cpus());
+    Jbind.execute("plan", "--ranks", "1,2", "--format", "json");
+    Jbind.execute("plan", "--ranks", "2", "--topology", "package:2 core:2 pu:2");
+    Jbind.execute("run", "-n", "2", "true");
+    Jbind.execute("hwperf", "status");
+    Jbind.execute("hwperf", "prolog", "--dry-run");
+    SiteDefaults.read(
+        SiteConfig.load(
+            Files.writeString(Path.of(args[0], "jbind.yaml"), "binding: {options: on}")));
+  }
+}

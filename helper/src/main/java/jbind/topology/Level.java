@@ -1,0 +1,33 @@
+package jbind.topology;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The parts that a node divides into, from the smallest. */
+public enum Level {
+  L3,
+  NUMA,
+  SOCKET,
+  NODE;
+
+  /** The number of the part that holds a core. */
+  public int of(Core core) {
+    return switch (this) {
+      case L3 -> core.cache();
+      case NUMA -> core.domain();
+      case SOCKET -> core.socket();
+      case NODE -> 0;
+    };
+  }
+
+  /** The cores by part, keeping their order. */
+  public List<List<Core>> split(List<Core> cores) {
+    Map<Integer, List<Core>> parts = new LinkedHashMap<>();
+    for (Core core : cores) {
+      Cores.listAt(parts, of(core)).add(core);
+    }
+    return new ArrayList<>(parts.values());
+  }
+}
