@@ -1,4 +1,4 @@
-STAGED += build/libexec/jbind/epilog
+STAGED += build/libexec/jbind/epilog build/libexec/jbind/close-counters
 
-build/libexec/jbind/epilog: epilog/epilog
+build/libexec/jbind/epilog build/libexec/jbind/close-counters: build/libexec/jbind/%: epilog/%
 	install -D -m 755 $< $@

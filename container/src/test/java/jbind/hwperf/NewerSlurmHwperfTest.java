@@ -70,6 +70,21 @@ class NewerSlurmHwperfTest {
     site.assertIdleAndClosed();
   }
 
+  @Test
+  void aSlowSwitchIsRefusedBeforeSlurmsTimeoutDrainsTheNode() {
+    site.use(HwperfSite.SLURM.conf("PrologEpilogTimeout=10"));
+    container.root("sed -i 's/pause: echo/pause: sleep 60; echo/' /etc/jbind/jbind.yaml").ok();
+    assertHas("did not finish", site.user(JOB + "--exclusive -C hwperf"));
+    site.assertIdleAndClosed();
+  }
+
+  @Test
+  void aWholeNodeWithReservedCoresIsGranted() {
+    site.use(HwperfSite.SLURM.node("CpuSpecList=0"));
+    assertEquals("paused", site.user(JOB + "--exclusive -C hwperf"));
+    site.assertIdleAndClosed();
+  }
+
   @ParameterizedTest
   @CsvSource({"--exclusive -C hwperf", "-p whole -C 'fast&hwperf'"})
   void aJobThatHasTheNodeAloneIsGranted(String options) {

@@ -225,6 +225,24 @@ class SlurmHwperfTest {
     assertRestored();
   }
 
+  @Test
+  void ifJavaBreaksDuringAGrantTheEpilogClosesTheCountersAndDrainsTheNode() {
+    String job =
+        site.user(
+            "sbatch --parsable --exclusive -C hwperf -o /dev/null --wrap 'sleep 600'; await '[[ $(counters) == open && $(squeue -ho %T) == RUNNING ]]'");
+    guest
+        .root(
+            "until grep -q '\"complete\":true' /run/jbind-hwperf/journal; do sleep 0.2; done; mv /opt/jbind/lib/jbind/java{,.away}")
+        .ok();
+    try {
+      site.user("scancel " + job + "; await '[[ $(sinfo -ho %E) == Epilog* ]]'");
+      assertEquals("3\nclosed", site.user("cat " + PARANOID + "; counters"));
+    } finally {
+      guest.root("mv /opt/jbind/lib/jbind/java{.away,}").ok();
+    }
+    assertHas("revoked", guest.root("jbind hwperf revoke").text());
+  }
+
   /** slurmctld reads its filter again when the file is newer than the one it has. */
   private void withoutFilter(Runnable test) {
     String filter = "/etc/slurm/job_submit.lua";

@@ -36,13 +36,23 @@ final class DoctorCommand implements Callable<Integer> {
       description = "How long to wait for each of the scheduler's answers (default: 10).")
   String timeout = "10";
 
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Check only this jbind.yaml, before it is rolled out.")
+  Path draft;
+
   private boolean failed;
 
   @Override
   public Integer call() {
     int seconds = Text.number("--timeout", timeout, 1, 3600);
     Path prefix = Path.of(System.getProperty("jbind.prefix") + "/");
-    new Doctor(prefix, System.getenv(), seconds).examine(this::print);
+    if (draft == null) {
+      new Doctor(prefix, System.getenv(), seconds).examine(this::print);
+    } else {
+      Doctor.examineDraft(draft, this::print);
+    }
     return failed ? 1 : 0;
   }
 

@@ -57,8 +57,8 @@ final class HwperfCommand implements Callable<Integer> {
           status.describe(
               Optional.ofNullable(System.getenv("SLURM_JOB_ID")).map(n -> "slurm-" + n));
       case REVOKE -> status.previewRevoke(Optional.empty());
-      case PROLOG -> status.previewProlog(HookMain.job());
-      case EPILOG -> status.previewRevoke(Optional.of(HookMain.job().id()));
+      case PROLOG -> status.previewProlog(HookMain.job(status.host()));
+      case EPILOG -> status.previewRevoke(Optional.of(HookMain.job(status.host()).id()));
     };
   }
 }

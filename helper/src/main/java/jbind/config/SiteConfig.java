@@ -32,7 +32,8 @@ public final class SiteConfig {
     "nvidia_after_reload",
     "monitoring",
     "counter_holders",
-    "command_timeout"
+    "command_timeout",
+    "hook_timeout"
   };
 
   private final Section top;
@@ -47,6 +48,18 @@ public final class SiteConfig {
    * @throws BadInputException if the file is not YAML, unreadable, or writable by others
    */
   public static SiteConfig load(Path file) {
+    return read(file, true);
+  }
+
+  /** A file that is not yet in place must exist, and may belong to anyone. */
+  public static SiteConfig loadDraft(Path file) {
+    if (!Files.exists(file)) {
+      throw new BadInputException(file + " does not exist");
+    }
+    return read(file, false);
+  }
+
+  private static SiteConfig read(Path file, boolean trusted) {
     try {
       long size = Files.size(file);
       if (size == 0) {
@@ -55,7 +68,9 @@ public final class SiteConfig {
       if (size > MOST_BYTES || !Files.isRegularFile(file)) {
         throw new BadInputException(file + " must be a plain file of at most 256 KiB");
       }
-      refuseIfOthersCanWrite(file);
+      if (trusted) {
+        refuseIfOthersCanWrite(file);
+      }
       return new SiteConfig(Section.read(file));
     } catch (NoSuchFileException e) {
       return DEFAULTS;

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import jbind.config.SiteConfig;
+import jbind.hwperf.HookMain;
 import jbind.hwperf.switches.Host;
 
 /** Checks a node, and changes nothing. */
@@ -21,6 +23,14 @@ public final class Doctor {
     programs = new Programs(new Host(Path.of("/")), variables, seconds);
     slurm = SlurmSite.find(programs);
     flux = programs.find("flux").map(program -> new FluxSite(programs, program));
+  }
+
+  /** Checks a jbind.yaml that is not yet in place, and nothing else. */
+  public static void examineDraft(Path file, Consumer<Finding> reader) {
+    Reporter report = new Reporter("configuration", reader);
+    if (ConfigurationCheck.passes(report, () -> SiteConfig.loadDraft(file))) {
+      report.ok(file + " is valid");
+    }
   }
 
   public void examine(Consumer<Finding> reader) {
@@ -50,7 +60,13 @@ public final class Doctor {
   private void examineFlux(Reporter report, FluxSite site) throws IOException {
     Path directory = site.directory();
     report.check("flux plugin", new FluxPluginCheck(prefix, directory, uses)::run);
+    int slurmsHooks = uses.hooks().size();
     report.check("flux hooks", new FluxHwperfChecks(prefix, site, directory, uses)::run);
+    if (uses.hooks().size() > slurmsHooks) {
+      report.check(
+          "flux timeout",
+          about -> TimeoutCheck.flux(about, HookMain.hookTimeout(), site.config(directory)));
+    }
   }
 
   private boolean holds(String job) throws IOException {

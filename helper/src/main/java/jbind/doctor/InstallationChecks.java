@@ -4,16 +4,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import jbind.base.BadInputException;
 import jbind.config.SiteConfig;
 import jbind.hwperf.HookMain;
 import jbind.hwperf.policy.Settings;
-import jbind.protocol.SiteDefaults;
 import jbind.topology.Node;
 import jbind.topology.read.Topologies;
 
@@ -71,25 +66,10 @@ final class InstallationChecks {
   }
 
   void configuration(Reporter report) {
-    Map<String, List<String>> costsByMistake = new LinkedHashMap<>();
-    try {
-      SiteDefaults.read(SiteConfig.load(SiteConfig.PATH));
-    } catch (BadInputException e) {
-      costsByMistake.put(e.getMessage(), new ArrayList<>(List.of("only jobs that ask are bound")));
-    }
-    try {
-      hwperf = HookMain.settings();
-    } catch (BadInputException e) {
-      costsByMistake
-          .computeIfAbsent(e.getMessage(), mistake -> new ArrayList<>())
-          .add("hwperf grants nothing");
-    }
-    costsByMistake.forEach(
-        (mistake, costs) ->
-            report.error(mistake, "correct it; until then, " + String.join(", and ", costs)));
-    if (!costsByMistake.isEmpty()) {
+    if (!ConfigurationCheck.passes(report, () -> SiteConfig.load(SiteConfig.PATH))) {
       return;
     }
+    hwperf = HookMain.settings();
     boolean exists = Files.exists(SiteConfig.PATH);
     report.ok(SiteConfig.PATH + (exists ? " is valid" : " is absent, so the defaults apply"));
   }

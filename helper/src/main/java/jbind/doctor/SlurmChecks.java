@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import jbind.doctor.SlurmSite.ScontrolFields;
+import jbind.hwperf.HookMain;
+import jbind.hwperf.slurm.SlurmConf;
 import jbind.topology.Node;
 
 /** Runs those of Slurm's checks that apply to what the site has set up, and to this host. */
@@ -76,6 +78,14 @@ final class SlurmChecks {
     if (!uses.hooks().addAll(checks.hooks(report, hasFeature))) {
       return;
     }
+    report.check(
+        "slurm timeout",
+        about ->
+            TimeoutCheck.slurm(
+                about,
+                HookMain.hookTimeout(),
+                SlurmConf.read(slurm.programs().host(), slurm.conf().toString()),
+                config));
     report.check("slurm PrologFlags", checks::flags);
     report.check("slurm filter", checks::filter);
     report.check("slurm feature", about -> feature(about, hasFeature));

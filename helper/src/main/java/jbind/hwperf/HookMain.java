@@ -9,7 +9,9 @@ import jbind.base.BadInputException;
 import jbind.base.Text;
 import jbind.config.SiteConfig;
 import jbind.hwperf.flux.FluxJob;
+import jbind.hwperf.grant.Caller;
 import jbind.hwperf.grant.Hooks;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.HwperfKeys;
 import jbind.hwperf.policy.Job;
 import jbind.hwperf.policy.Settings;
@@ -23,12 +25,15 @@ import jbind.os.Ownership;
  * can reach only the code that docs/hwperf-security.md lists, which a test holds.
  */
 public final class HookMain {
+  /** The hook scripts put their process number in this variable. */
+  private static final String SCRIPT = "JBIND_HOOK_PID";
+
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
 
   private HookMain() {}
 
-  /** Takes the action as its only argument. */
+  /** The only argument is prolog, epilog or revoke. */
   public static void main(String[] args) {
     try {
       run(args[0], new PrintWriter(System.out, true, StandardCharsets.UTF_8));
@@ -39,20 +44,37 @@ public final class HookMain {
   }
 
   public static void run(String action, PrintWriter out) throws IOException {
-    Hooks hooks = new Hooks(host(), HookMain::settings, out);
-    switch (action) {
-      case "prolog" -> hooks.prolog(job());
-      case "epilog" -> hooks.epilog(job().id());
-      case "revoke" -> revoke(hooks);
-      default -> throw new BadInputException("there is no hook " + Text.quote(action));
+    Host host = host();
+    if (action.equals("revoke")) {
+      if (Ownership.self() != 0) {
+        throw new BadInputException("only root can revoke; 'jbind hwperf status' works for anyone");
+      }
+      hooks(host, out, Budget.UNLIMITED).revoke();
+      return;
+    }
+    Job job = job(host);
+    boolean prolog = action.equals("prolog");
+    Hooks hooks = hooks(host, out, Math.min(hookTimeout(), job.timeout(prolog)));
+    if (prolog) {
+      hooks.prolog(job);
+    } else {
+      hooks.epilog(job.id());
     }
   }
 
-  private static void revoke(Hooks hooks) throws IOException {
-    if (Ownership.self() != 0) {
-      throw new BadInputException("only root can revoke; 'jbind hwperf status' works for anyone");
+  private static Hooks hooks(Host host, PrintWriter out, int timeout) throws IOException {
+    String script = System.getenv().getOrDefault(SCRIPT, "0");
+    Caller caller = new Caller(host, Text.number(SCRIPT, script, 0, Integer.MAX_VALUE));
+    return new Hooks(host, HookMain::settings, out, caller, new Budget(caller.started(), timeout));
+  }
+
+  /** A broken file must not stop a revocation. It stops a grant when the settings are read. */
+  public static int hookTimeout() {
+    try {
+      return HwperfKeys.hookTimeout(SiteConfig.load(SiteConfig.PATH));
+    } catch (BadInputException e) {
+      return Budget.UNLIMITED;
     }
-    hooks.revoke();
   }
 
   public static Host host() {
@@ -60,11 +82,11 @@ public final class HookMain {
   }
 
   /** A Flux that Slurm started passes Slurm's variables on, but never the other way round. */
-  public static Job job() {
+  public static Job job(Host host) {
     Map<String, String> variables = System.getenv();
     return variables.getOrDefault("FLUX_JOB_ID", "").isEmpty()
-        ? new SlurmJob(host(), variables)
-        : new FluxJob(host(), variables);
+        ? new SlurmJob(host, variables)
+        : new FluxJob(host, variables);
   }
 
   public static Settings settings() {

@@ -1,13 +1,15 @@
 package jbind.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,7 @@ public final class Command {
   public static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
   private static final int KILLED = 128 + 9;
-  private static final int GRACE_SECONDS = 5;
+  private static final Duration GRACE = Duration.ofMillis(500);
   private static final int QUOTED_CHARS = 200;
 
   private Command() {}
@@ -29,15 +31,15 @@ public final class Command {
   /** How a command ended. */
   public static final class Result {
     private final String name;
-    private final int seconds;
+    private final long deadline;
     private final int status;
     private final FutureTask<String> output;
     private final FutureTask<String> errors;
 
     private Result(
-        String name, int seconds, int status, FutureTask<String> out, FutureTask<String> errors) {
+        String name, long deadline, int status, FutureTask<String> out, FutureTask<String> errors) {
       this.name = name;
-      this.seconds = seconds;
+      this.deadline = deadline;
       this.status = status;
       this.output = out;
       this.errors = errors;
@@ -59,7 +61,7 @@ public final class Command {
 
     private String text(FutureTask<String> stream) throws IOException {
       try {
-        return stream.get(seconds, SECONDS);
+        return stream.get(Math.max(deadline - System.nanoTime(), GRACE.toNanos()), NANOSECONDS);
       } catch (InterruptedException | ExecutionException | TimeoutException e) {
         throw new IOException("cannot read what " + name + " printed", e);
       }
@@ -71,8 +73,10 @@ public final class Command {
    * this process is killed.
    */
   public static Result run(
-      int seconds, List<String> wrapper, Map<String, String> variables, List<String> command)
+      Duration limit, List<String> wrapper, Map<String, String> variables, List<String> command)
       throws IOException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    String seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
     List<String> words = new ArrayList<>(List.of("/usr/bin/timeout", "-sKILL", seconds + "s"));
     words.addAll(wrapper);
     words.addAll(command);
@@ -85,13 +89,14 @@ public final class Command {
     FutureTask<String> errors = collect(process.getErrorStream());
     String name = name(command);
     try {
-      if (!process.waitFor(seconds + GRACE_SECONDS, SECONDS) || process.exitValue() == KILLED) {
+      if (!process.waitFor(limit.plus(GRACE).toNanos(), NANOSECONDS)
+          || process.exitValue() == KILLED) {
         throw new IOException(name + " was killed, or did not finish in " + seconds + " s");
       }
     } catch (InterruptedException e) {
       throw new IOException("interrupted while waiting for " + name, e);
     }
-    return new Result(name, seconds, process.exitValue(), output, errors);
+    return new Result(name, deadline, process.exitValue(), output, errors);
   }
 
   private static FutureTask<String> collect(InputStream stream) {

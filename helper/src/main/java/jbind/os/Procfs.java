@@ -119,6 +119,11 @@ public final class Procfs {
         new Stat(name, parent, ticks, threads, Long.parseLong(fields[19]), name + fields[47]));
   }
 
+  public double secondsSinceStart(Stat process) {
+    return Double.parseDouble(read("uptime").split(" ", 2)[0])
+        - (double) process.started() / TICKS_PER_SECOND;
+  }
+
   public Optional<Task> task(int pid, int tid) {
     String status = read(pid + "/task/" + tid + "/status");
     String preemptions = field(status, "\nnonvoluntary_ctxt_switches:");

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import jbind.base.BadInputException;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.HwperfKeys;
 import jbind.hwperf.policy.Settings;
 import jbind.os.Ownership;
@@ -130,6 +131,16 @@ class SiteConfigTest {
     SiteConfig config = SiteConfig.load(file("hwperf:\n  nvidia: true\n" + mistake));
     assertTrue(HwperfKeys.read(config).nvidia().enabled());
     assertThrows(BadInputException.class, () -> SiteDefaults.read(config));
+  }
+
+  @Test
+  void theSecondVersionAddsOnlyTheHooksTimeout() throws IOException {
+    Both first = read(file(Files.readString(EVERY_KEY)));
+    assertEquals(
+        Budget.UNLIMITED, HwperfKeys.hookTimeout(SiteConfig.load(directory.resolve("jbind.yaml"))));
+    Path second = file(Files.readString(EVERY_KEY.resolveSibling("every-key-0.2.yaml")));
+    assertEquals(first, read(second));
+    assertEquals(300, HwperfKeys.hookTimeout(SiteConfig.load(second)));
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Optional;
 import jbind.base.BadInputException;
 import jbind.base.Text;
 import jbind.hwperf.grant.State;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.Job;
 import jbind.hwperf.policy.Refusal;
 import jbind.hwperf.policy.Scope;
@@ -20,6 +21,9 @@ import jbind.hwperf.switches.Host;
 
 /** A job as Flux describes it to a prolog, an epilog or housekeeping. */
 public final class FluxJob implements Job {
+  /** Flux's default. A site that sets another must tell jbind, and doctor checks that it has. */
+  public static final int PROLOG_SECONDS = 1800;
+
   private static final String PROPERTY = "hwperf";
   private static final String F58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
   private static final int SECONDS = 60;
@@ -63,6 +67,11 @@ public final class FluxJob implements Job {
   @Override
   public int uid() {
     return Job.parseUid("FLUX_JOB_USERID", variables.getOrDefault("FLUX_JOB_USERID", ""));
+  }
+
+  @Override
+  public int timeout(boolean prolog) {
+    return prolog ? PROLOG_SECONDS : Budget.UNLIMITED;
   }
 
   /** From the jobspec: R lists a node's properties whether or not the job asked for them. */

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import jbind.base.BadInputException;
 import jbind.base.Text;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.Job;
 import jbind.hwperf.policy.Refusal;
 import jbind.hwperf.policy.Scope;
@@ -25,13 +26,19 @@ import jbind.hwperf.switches.Switches;
 public final class Hooks {
   private final Host host;
   private final Supplier<Settings> settings;
+  private final Caller caller;
+  private final Budget budget;
   private final State state;
   private final Log log;
   private final Revocation revocation;
 
   /** {@code settings} may throw {@link BadInputException}; revoking does not depend on it. */
-  public Hooks(Host host, Supplier<Settings> settings, PrintWriter out) {
+  public Hooks(
+      Host host, Supplier<Settings> settings, PrintWriter out, Caller caller, Budget budget) {
     this.host = host;
+    this.caller = caller;
+    this.budget = budget;
+    host.finishBy(budget.end());
     this.settings = settings;
     this.state = new State(host);
     this.log = new Log(host, out);
@@ -42,6 +49,12 @@ public final class Hooks {
     Closeable lock;
     try {
       lock = state.lock();
+    } catch (State.Busy e) {
+      if (state.hasJournal()) {
+        throw log.error("cannot close the node for job=" + job.id() + ": " + e.getMessage(), e);
+      }
+      request(job).ifPresent(scope -> refuse(job, e));
+      return;
     } catch (IOException e) {
       revokeIf(journal -> true);
       request(job).ifPresent(scope -> refuse(job, e));
@@ -58,7 +71,14 @@ public final class Hooks {
   }
 
   public void epilog(String job) throws IOException {
-    lockAndRevokeIf(journal -> journal.endsWith(job));
+    try {
+      lockAndRevokeIf(journal -> journal.endsWith(job));
+    } catch (State.Busy e) {
+      // A late epilog can meet the next job's prolog, whose work is not its concern.
+      if (state.journal().filter(journal -> journal.job().equals(job)).isPresent()) {
+        throw log.error("restoration failed: job=" + job + ": " + e.getMessage(), e);
+      }
+    }
   }
 
   public void revoke() throws IOException {
@@ -69,6 +89,8 @@ public final class Hooks {
     Closeable lock;
     try {
       lock = state.lock();
+    } catch (State.Busy e) {
+      throw e;
     } catch (IOException e) {
       // If the lock cannot be taken, no grant can be under way either, and closing is always safe.
       lock = () -> {};
@@ -94,6 +116,7 @@ public final class Hooks {
 
   private Optional<Scope> request(Job job) {
     try {
+      host.finishBy(budget.endOfGranting());
       state.removeNotice(job.id());
       return job.request();
     } catch (IOException | RuntimeException e) {
@@ -109,12 +132,15 @@ public final class Hooks {
       // From here on, the prolog of a job that arrives sees the journal, and waits to revoke.
       journal = save(new Journal(job.id(), job.uid(), scope, site.holders(), false, List.of()));
       for (Switch next : decide(host, site, job, scope)) {
+        caller.confirmWaiting(job.id());
         journal = save(journal.with(next));
         next.open(host);
       }
+      caller.confirmWaiting(job.id());
       log.notice("granted: " + save(journal.withComplete(true)).grantee());
     } catch (IOException | RuntimeException e) {
       try {
+        host.finishBy(budget.end());
         if (journal != null) {
           revocation.undo(journal);
         }
@@ -140,6 +166,7 @@ public final class Hooks {
   }
 
   private void refuse(Job job, Exception cause) {
+    host.finishBy(budget.end());
     String reason = Text.oneLine(Failures.cause(cause));
     log.notice("refused: job=" + job.id() + ": " + reason);
     try {

@@ -11,8 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import jbind.hwperf.switches.Failures;
 import jbind.hwperf.switches.Host;
 
@@ -22,6 +24,15 @@ public record State(Host host) {
   static final String JOURNAL = DIRECTORY + "/journal";
   static final String DAMAGED = DIRECTORY + "/journal.damaged";
   static final String LOCK = Host.LOCK;
+
+  private static final Duration LOCK_POLL = Duration.ofMillis(20);
+
+  /** Another hook held the lock until this one's time was up. */
+  static final class Busy extends IOException {
+    Busy() {
+      super("another hook is still at work on this node");
+    }
+  }
 
   /** Waits for other hooks. Only root can open the file, so no user can hold the lock. */
   Closeable lock() throws IOException {
@@ -35,7 +46,12 @@ public record State(Host host) {
             Set.of(CREATE, WRITE, NOFOLLOW_LINKS),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     try {
-      channel.lock();
+      while (channel.tryLock() == null) {
+        if (host.millisLeft() <= 0) {
+          throw new Busy();
+        }
+        LockSupport.parkNanos(LOCK_POLL.toNanos());
+      }
     } catch (IOException e) {
       channel.close();
       throw e;
@@ -89,6 +105,11 @@ public record State(Host host) {
       host.delete(notice(job));
       host.delete(DIRECTORY + "/" + job + ".told");
     }
+  }
+
+  /** The prolog script makes this file before it starts Java, and the job's epilog removes it. */
+  static String pending(String job) {
+    return DIRECTORY + "/" + job + ".pending";
   }
 
   static String notice(String job) {

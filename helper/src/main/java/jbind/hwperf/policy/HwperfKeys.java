@@ -18,6 +18,7 @@ public final class HwperfKeys {
 
   public static Settings read(SiteConfig config) {
     Section hwperf = config.hwperf();
+    hookTimeout(config);
     return new Settings(
         hwperf.number("perf_event_paranoid", DEFAULTS.paranoid(), -1, 2),
         likwidLock(hwperf),
@@ -30,6 +31,14 @@ public final class HwperfKeys {
         monitoring(hwperf.section("monitoring").allow("units", "commands")),
         holders(hwperf),
         hwperf.number("command_timeout", DEFAULTS.seconds(), 1, 3600));
+  }
+
+  /** The seconds that the site allows a hook, where its scheduler's own files do not tell. */
+  public static int hookTimeout(SiteConfig config) {
+    Section hwperf = config.hwperf();
+    return hwperf.text("hook_timeout", "").isEmpty()
+        ? Budget.UNLIMITED
+        : hwperf.number("hook_timeout", 0, 1, 86_400);
   }
 
   private static String likwidLock(Section hwperf) {

@@ -12,6 +12,9 @@ public interface Job {
 
   int uid();
 
+  /** The seconds after which the scheduler kills this job's prolog, or else its epilog. */
+  int timeout(boolean prolog) throws IOException;
+
   /** Empty for an ordinary job. */
   Optional<Scope> request() throws IOException;
 

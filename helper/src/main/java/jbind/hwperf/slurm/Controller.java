@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
 import jbind.base.Text;
 import jbind.hwperf.switches.Host;
 
@@ -21,17 +20,11 @@ record Controller(Host host, Map<String, String> variables) {
   private static final int SPREAD_MILLIS_PER_NODE = 5;
   private static final int MOST_SPREAD_MILLIS = 5000;
 
-  /** Under PrologFlags=Contain, or a flag that implies it, each job has a step on every node. */
-  boolean allowsJobsWithoutSteps() throws IOException {
-    String file = variables.get("SLURM_CONF");
-    if (file == null) {
-      return false; // Not run by slurmd.
-    }
-    return !file.startsWith("/")
-        || !host.exists(file)
-        || !Pattern.compile("(?im)^[ \\t]*PrologFlags[ \\t]*=[^#\\n]*\\b(Contain|X11|RunInJob)\\b")
-            .matcher(host.read(file))
-            .find();
+  /** Whether jobs hold every CPU of this node that Slurm can give out. */
+  boolean nodeIsFull() throws IOException {
+    // The counts are of allocated, idle, other and all CPUs.
+    String counts = ask("sinfo", "--Node", "--nodes=" + node(), "--format=%C");
+    return counts.matches("(?s)[1-9][0-9]*/0/.*");
   }
 
   /** Each job that holds this node or can resume on it, with its OverSubscribe. */

@@ -2,12 +2,14 @@ package jbind.hwperf.slurm;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import jbind.base.BadInputException;
+import jbind.base.IdSet;
 import jbind.base.Text;
 import jbind.hwperf.grant.State;
 import jbind.hwperf.policy.Job;
@@ -22,6 +24,9 @@ public final class SlurmJob implements Job {
   private static final String SCOPE = "SPANK_JBIND_HWPERF";
   private static final String OVERSUBSCRIBE = "SLURM_JOB_OVERSUBSCRIBE";
   private static final String EXCLUSIVE = "SLURM_JOB_EXCLUSIVE";
+  private static final String CPUS = "SLURM_JOB_CPUS_PER_NODE";
+  private static final String CONF = "SLURM_CONF";
+  private static final String ONLINE = "/sys/devices/system/cpu/online";
   private static final String STEP_TITLE = "slurmstepd: [";
   private static final Duration STEP_EXIT = Duration.ofSeconds(1);
 
@@ -72,23 +77,42 @@ public final class SlurmJob implements Job {
   }
 
   @Override
+  public int timeout(boolean prolog) throws IOException {
+    return conf().timeout(prolog ? "Prolog" : "Epilog");
+  }
+
+  private SlurmConf conf() throws IOException {
+    return SlurmConf.read(host, get(CONF));
+  }
+
+  /**
+   * The variables are not enough. A slurmd of 25.11 under a controller of 26.05 sets
+   * OVERSUBSCRIBE=NO for every ordinary job. So the job must also hold all of the node's CPUs.
+   */
+  @Override
   public void confirmAlone() throws IOException {
-    // From 26.05, OVERSUBSCRIBE=NO no longer means exclusive. 22.05 sets neither variable.
+    // 22.05 sets neither variable.
     boolean told = !get(EXCLUSIVE).isEmpty() || !get(OVERSUBSCRIBE).isEmpty();
     if (!get(EXCLUSIVE).isEmpty()) {
-      expect("Exclusive", get(EXCLUSIVE), "NODE");
+      expect("Exclusive", get(EXCLUSIVE), "NODE", "TOPO");
     } else if (told) {
       expect("OverSubscribe", get(OVERSUBSCRIBE), "NO");
     }
+    boolean holdsAll = variablesShowAllCpus();
+    boolean stepless = variables.containsKey(CONF) && !conf().containsEveryJob();
     Set<String> others = new TreeSet<>();
-    boolean stepless = controller.allowsJobsWithoutSteps();
-    if (!told || stepless) {
-      Map<String, String> sharing = stepless ? controller.jobsOnNode() : controller.job(number);
-      if (!told) {
+    if (!told || stepless || !holdsAll) {
+      Map<String, String> sharing =
+          stepless || !holdsAll ? controller.jobsOnNode() : controller.job(number);
+      if (!told || (!holdsAll && !sharing.containsKey(number))) {
         expect("OverSubscribe", sharing.getOrDefault(number, "unknown"), "NO");
       }
       others.addAll(sharing.keySet());
       others.remove(number);
+    }
+    if (others.isEmpty() && !holdsAll && !controller.nodeIsFull()) {
+      throw new Refusal(
+          "the job does not hold all of this node's CPUs; submit it with --exclusive");
     }
     if (others.isEmpty() && !otherJobsWithSteps().isEmpty()) {
       // The last job's slurmstepd can outlast its epilog by a moment.
@@ -106,8 +130,22 @@ public final class SlurmJob implements Job {
     new State(host).leaveNotice(id(), "hwperf was refused on " + node + ": " + reason);
   }
 
-  private static void expect(String field, String found, String exclusive) {
-    if (!found.equals(exclusive)) {
+  /**
+   * Whether the job has, on each of its nodes, as many CPUs as this one has online. A whole node
+   * can show fewer, as with reserved cores, and then only the controller can tell.
+   */
+  private boolean variablesShowAllCpus() throws IOException {
+    if (!variables.containsKey(CPUS)) {
+      // slurmd always sets both, so this is an administrator's trial.
+      return !variables.containsKey(CONF) && get(EXCLUSIVE).equals("NODE");
+    }
+    int online = IdSet.parse(ONLINE, host.read(ONLINE)).size();
+    return !conf().mayOverstateCpus()
+        && get(CPUS).replaceAll("\\(x[0-9]+\\)", "").matches(online + "(," + online + ")*+");
+  }
+
+  private static void expect(String field, String found, String... exclusive) {
+    if (!List.of(exclusive).contains(found)) {
       throw new Refusal(
           "the job may share its nodes (%s=%s); submit it with --exclusive, to a partition without"
                   .formatted(field, found)

@@ -40,7 +40,7 @@ public record CounterHolders(Host host, int uid) {
     Set<Long> killed = new TreeSet<>();
     List<Long> left = find();
     for (int round = 0; !left.isEmpty(); round++) {
-      if (round == ROUNDS) {
+      if (round == ROUNDS || (round > 0 && host.millisLeft() <= 0)) {
         throw new IOException("processes " + left + " hold counters and survive SIGKILL");
       }
       for (long pid : left) {

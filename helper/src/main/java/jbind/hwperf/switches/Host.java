@@ -10,10 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import jbind.hwperf.policy.Budget;
 import jbind.os.Command;
 import jbind.os.Ownership;
 import jbind.os.Procfs;
@@ -26,10 +29,22 @@ public class Host {
   /** The hooks take turns under this lock, and so do the commands that they run. */
   public static final String LOCK = "/run/jbind-hwperf/lock";
 
+  private static final int LEAST_MILLIS = 200;
+
   private final Path root;
+  private long deadline = new Budget(System.nanoTime(), Budget.UNLIMITED).end();
 
   public Host(Path root) {
     this.root = root;
+  }
+
+  /** From now on, no command may run past this moment of {@link System#nanoTime}. */
+  public final void finishBy(long moment) {
+    deadline = moment;
+  }
+
+  public final long millisLeft() {
+    return TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
   }
 
   public final Path path(String file) {
@@ -116,13 +131,21 @@ public class Host {
         Files.isRegularFile(lock, NOFOLLOW_LINKS)
             ? List.of("/usr/bin/flock", "--close", lock.toString())
             : List.of();
-    Command.run(seconds, turn, Map.of(), resolve(command)).check();
+    if (millisLeft() <= 0) {
+      throw new IOException("the hook has no time left for " + command[0]);
+    }
+    Command.run(within(seconds), turn, Map.of(), resolve(command)).check();
   }
 
   /** Runs a command that changes nothing, with only PATH and these variables. */
   public final Command.Result ask(int seconds, Map<String, String> variables, String... command)
       throws IOException {
-    return Command.run(seconds, List.of(), variables, resolve(command));
+    return Command.run(within(seconds), List.of(), variables, resolve(command));
+  }
+
+  /** Even past the deadline, there must be a moment to log and to tell the user. */
+  private Duration within(int seconds) {
+    return Duration.ofMillis(Math.min(1000L * seconds, Math.max(millisLeft(), LEAST_MILLIS)));
   }
 
   /** A program in the system's directories. */

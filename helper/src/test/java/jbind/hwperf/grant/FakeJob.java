@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.Job;
 import jbind.hwperf.policy.Refusal;
 import jbind.hwperf.policy.Scope;
@@ -17,6 +18,11 @@ record FakeJob(String id, int uid, Optional<Scope> request, boolean alone, List<
 
   static FakeJob ordinary(String id) {
     return new FakeJob(id, 99, Optional.empty(), false, new ArrayList<>());
+  }
+
+  @Override
+  public int timeout(boolean prolog) {
+    return Budget.UNLIMITED;
   }
 
   @Override

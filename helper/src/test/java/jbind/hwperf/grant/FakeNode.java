@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.Settings;
 import jbind.hwperf.switches.Host;
 import jbind.hwperf.switches.NvidiaDriver;
@@ -96,7 +98,16 @@ public record FakeNode(Path root) {
   }
 
   static Hooks hooks(Host host, Settings settings) {
-    return new Hooks(host, () -> settings, new PrintWriter(Writer.nullWriter()));
+    return hooks(host, () -> settings, 0, Budget.UNLIMITED);
+  }
+
+  static Hooks hooks(Host host, Supplier<Settings> settings, int script, int timeout) {
+    return new Hooks(
+        host,
+        settings,
+        new PrintWriter(Writer.nullWriter()),
+        new Caller(host, script),
+        new Budget(System.nanoTime(), timeout));
   }
 
   Path path(String file) {

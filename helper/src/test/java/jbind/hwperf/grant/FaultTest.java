@@ -6,12 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import jbind.base.BadInputException;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.Scope;
 import jbind.hwperf.policy.Settings;
 import jbind.hwperf.switches.CounterHolders;
@@ -137,12 +136,13 @@ class FaultTest extends OnFakeNode {
   void aBrokenConfigurationGrantsNothingStillRevokesAndStopsNoJob() throws IOException {
     hooks.prolog(FakeJob.asking("slurm-0", Scope.ALL));
     Hooks broken =
-        new Hooks(
+        FakeNode.hooks(
             node.host(),
             () -> {
               throw new BadInputException("jbind.yaml:3: unknown key");
             },
-            new PrintWriter(Writer.nullWriter()));
+            0,
+            Budget.UNLIMITED);
     broken.prolog(FakeJob.ordinary("slurm-2"));
     assertAsItWas();
     broken.prolog(job);

@@ -1,12 +1,16 @@
 package jbind.hwperf.grant;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import jbind.hwperf.switches.Switches;
+import jbind.testing.Result;
+import jbind.testing.Shell;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,12 +23,16 @@ class HookScriptTest {
 
   @BeforeEach
   void install() throws IOException {
-    assumeFalse(Files.exists(Path.of(State.JOURNAL)), "this machine has a grant of its own");
-    Path checkout = Path.of(System.getProperty("jbind.checkout"));
-    for (String hook : new String[] {"prolog", "epilog"}) {
+    for (String source : List.of("prolog/prolog", "epilog/epilog", "epilog/close-counters")) {
+      String name = source.substring(source.indexOf('/') + 1);
+      String text = Files.readString(Shell.CHECKOUT.resolve(source));
       Path real =
-          script("libexec/jbind/" + hook, Files.readString(checkout.resolve(hook + "/" + hook)));
-      Files.createSymbolicLink(prefix.resolve(hook), real);
+          script(
+              "libexec/jbind/" + name,
+              text.replace("=/run/", "=" + prefix + "/run/")
+                  .replace("=/proc/", "=" + prefix + "/proc/")
+                  .replace("logger", "true"));
+      Files.createSymbolicLink(prefix.resolve(name), real);
     }
     script("bin/jbind", "#!/bin/sh\necho \"$*\"");
     script("bin/flux", "#!/bin/sh\necho \"$JOBSPEC\"");
@@ -71,6 +79,41 @@ class HookScriptTest {
     Map<String, String> job =
         Map.of("FLUX_JOB_ID", "f2", "JOBSPEC", jobspec, "PATH", prefix + "/bin:/usr/bin:/bin");
     assertEquals(starts ? "hwperf prolog" : "", run("prolog", job));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"epilog, 644, 3", "prolog, 644, 3", "epilog, 666, 4"})
+  void withoutJavaAHookClosesWhatItCanKeepsTheJournalAndFails(
+      String hook, String mode, String paranoid) throws IOException {
+    script("bin/jbind", "#!/bin/sh\nexit 1");
+    FakeNode node = new FakeNode(prefix);
+    node.put(Switches.PARANOID, "0");
+    String journal =
+        Files.readString(FakeNode.RESOURCES.resolve("journal-1.json"))
+            .replace("\"file\":\"", "\"file\":\"" + prefix);
+    Files.setAttribute(node.put(State.JOURNAL, journal), "unix:mode", Integer.parseInt(mode, 8));
+    Result result = Shell.plain(prefix).run("SLURM_JOB_ID=7 ./" + hook).hasStatus(1);
+    assertTrue(result.stderr().contains("run 'jbind hwperf revoke'"), result::toString);
+    assertEquals(paranoid, node.get(Switches.PARANOID));
+    assertEquals(journal.strip(), node.get(State.JOURNAL));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SLURM_JOB_ID=7 ./epilog, 0",
+    "SLURM_JOB_ID=8 ./prolog, 0",
+    "SLURM_JOB_ID=8 ./epilog, 1"
+  })
+  void aPrologsMarkGoesWithItsJobOrWhenAnotherStarts(String meanwhile, int left)
+      throws IOException {
+    script(
+        "bin/jbind",
+        "#!/bin/sh\nenv -i "
+            + meanwhile
+            + "; ls run/jbind-hwperf | grep -c slurm-7.pending; exit 0");
+    assertEquals(
+        "" + left,
+        Shell.plain(prefix).run("SLURM_JOB_ID=7 SLURM_JOB_CONSTRAINTS=hwperf ./prolog").text());
   }
 
   @Test

@@ -1,7 +1,7 @@
 package jbind.hwperf.grant;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,7 +66,8 @@ class InterruptionTest extends OnFakeNode {
     assertEquals("stopped", first.inputReader().readLine());
     Map<String, String> halfway = node.snapshot();
     Process second = HookProcess.start(node, "prolog", "slurm-2", Scope.CPU, -1);
-    awaitLockWaiter("-> POSIX", second);
+    awaitOpenLock(second);
+    assertFalse(second.waitFor(1, TimeUnit.SECONDS), "it did not wait for the lock");
     assertEquals(halfway, node.snapshot());
 
     first.getOutputStream().close();
@@ -97,18 +98,25 @@ class InterruptionTest extends OnFakeNode {
     hook.waitFor();
 
     Process next = HookProcess.start(node, "epilog", "slurm-1", Scope.CPU, -1);
-    awaitLockWaiter("-> FLOCK", next);
+    awaitLockWaiter(next);
     orphan.getOutputStream().close();
     assertEquals(0, next.waitFor());
     assertAsItWas();
   }
 
-  private void awaitLockWaiter(String kind, Process waiting)
-      throws IOException, InterruptedException {
+  /** A hook polls for its turn, so /proc/locks does not show it as waiting. */
+  private void awaitOpenLock(Process hook) throws IOException, InterruptedException {
+    String open = "ls -l /proc/%d/fd | grep -qF %s".formatted(hook.pid(), node.path(State.LOCK));
+    while (new ProcessBuilder("sh", "-c", open).start().waitFor() != 0) {
+      assertFalse(hook.waitFor(50, TimeUnit.MILLISECONDS), "it did not wait for the lock");
+    }
+  }
+
+  private void awaitLockWaiter(Process waiting) throws IOException, InterruptedException {
     String inode = ":" + Files.getAttribute(node.path(State.LOCK), "unix:ino") + " ";
     while (Files.readAllLines(Path.of("/proc/locks")).stream()
-        .noneMatch(line -> line.contains(kind) && line.contains(inode))) {
-      assertTrue(!waiting.waitFor(50, TimeUnit.MILLISECONDS), "it did not wait for the lock");
+        .noneMatch(line -> line.contains("-> FLOCK") && line.contains(inode))) {
+      assertFalse(waiting.waitFor(50, TimeUnit.MILLISECONDS), "it did not wait for the lock");
     }
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Random;
 import jbind.base.BadInputException;
 import jbind.hwperf.grant.FakeNode;
+import jbind.hwperf.policy.Budget;
 import jbind.hwperf.policy.Refusal;
 import jbind.hwperf.policy.Scope;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,6 +31,7 @@ class SlurmJobTest {
               "SLURM_JOB_CONSTRAINTS", "hwperf",
               "SLURM_SCRIPT_CONTEXT", "prolog_slurmd",
               "SLURM_CONF", "/etc/slurm/slurm.conf",
+              "SLURM_JOB_CPUS_PER_NODE", "8(x2),8",
               "SLURMD_NODENAME", "n1"));
   private FakeNode node;
 
@@ -37,6 +39,7 @@ class SlurmJobTest {
   void createNode(@TempDir Path root) throws IOException {
     node = FakeNode.create(root);
     node.install("squeue", "sinfo");
+    node.put("/sys/devices/system/cpu/online", "0-7");
     node.put("/etc/slurm/slurm.conf", "ClusterName=a\n prologflags = Alloc,contain");
   }
 
@@ -60,7 +63,7 @@ class SlurmJobTest {
     "USER, '', false", "MCS, '', false", "TOPO, '', false",
     // 26.05
     "NO, NODE, true", "NO, NO, false", "YES, NO, false",
-    "NO, USER, false", "NO, MCS, false", "NO, TOPO, false"
+    "NO, USER, false", "NO, MCS, false", "NO, TOPO, true"
   })
   void newerReleasesNeedNoQuestionToTheController(
       String oversubscribe, String exclusive, boolean expected) throws IOException {
@@ -78,6 +81,43 @@ class SlurmJobTest {
     node.put("/answers/squeue", answer);
     assertEquals(expected, alone());
     assertTrue(node.get("/log/calls").contains("--jobs=12"));
+  }
+
+  /** A slurmd of 25.11 under a controller of 26.05 says NO for every job. */
+  @ParameterizedTest
+  @CsvSource({
+    "2, 12 NO, 2/6/0/8, false",
+    "'8,4', 12 NO, 4/4/0/8, false",
+    "4, 12 NO;13 NO, 8/0/0/8, false",
+    "4, '', 8/0/0/8, false",
+    "6, 12 NO, 6/0/2/8, true",
+    "'4,8', 12 NO, 8/0/0/8, true"
+  })
+  void theJobMustAlsoHoldTheNodesCpus(String cpus, String jobs, String counts, boolean expected)
+      throws IOException {
+    variables.put("SLURM_JOB_OVERSUBSCRIBE", "NO");
+    variables.put("SLURM_JOB_CPUS_PER_NODE", cpus);
+    node.put("/answers/squeue", jobs.replace(';', '\n'));
+    node.put("/answers/sinfo", counts);
+    assertEquals(expected, alone());
+  }
+
+  @Test
+  void aNodeThatIsDeclaredLargerThanItIsNeedsTheController() throws IOException {
+    variables.put("SLURM_JOB_OVERSUBSCRIBE", "NO");
+    node.put("/etc/slurm/slurm.conf", "PrologFlags=Contain\nSlurmdParameters=config_overrides");
+    node.put("/answers/squeue", "12 NO");
+    node.put("/answers/sinfo", "8/8/0/16");
+    assertEquals(false, alone());
+  }
+
+  @Test
+  void theHooksTimeoutsComeFromSlurmsOwnFile() throws IOException {
+    assertEquals(Budget.UNLIMITED, job().timeout(true));
+    node.put(
+        "/etc/slurm/slurm.conf",
+        " prologepilogtimeout = 90 # s\r\nEpilogTimeout=40\n#PrologTimeout=5");
+    assertEquals(List.of(90, 40), List.of(job().timeout(true), job().timeout(false)));
   }
 
   @Test
