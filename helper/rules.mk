@@ -30,7 +30,7 @@ all: $(LIB)/jbind.jsa
 $(LIB)/jbind.jsa: build/libexec/jbind/make-archive $(LIB)/java $(LIB)/libjnidispatch.so
 	$<
 
-build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command process supervise warm)
+build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command process supervise warm lease lease_book lease_offers)
 build/bin/jbind-exec: $(patsubst %,helper/programs/%.c,jbind-exec command process launcher rank_cpus)
 build/bin/jbind-exec: helper/src/main/resources/jbind/launchers.inc
 

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20, HELPER_BYTES = 80 << 20 };
+enum { USER_CACHE_FILES = 256, USER_CACHE_BYTES = 16 << 20 };
 
 static const struct records SNAPSHOT_REQUEST = {0};
 
@@ -208,4 +208,31 @@ const char *client_plan(struct client *client, const struct records *request, in
     }
     close_if_open(lock);
     return failure;
+}
+
+int client_command(struct client *client, char *const *arguments, const struct records *request,
+                   struct records *reply) {
+    if (look_up(client, request, reply)) {
+        return 0;
+    }
+    create_user_cache(client);
+    int lock = cache_lock(client->user_cache, request, now_ms() + CLIENT_PATIENCE_MS);
+    int status = 0;
+    if (!look_up(client, request, reply)) {
+        struct records question = {0};
+        client_add_snapshot(client, &question);
+        records_append(&question, request->bytes, request->size);
+        status = jvm_ask_command(client->prefix, arguments, &question, reply);
+        records_free(&question);
+        if (status == 0 && plan_is_whole(reply)) {
+            client_keep_snapshot(client, reply);
+            keep(client, request, reply);
+        } else if (reply->size > 0 || reply->broken) {
+            fputs("jbind: the plan is damaged or too large; try fewer ranks\n", stderr);
+            records_free(reply);
+            status = status ? status : 1;
+        }
+    }
+    close_if_open(lock);
+    return status;
 }

@@ -30,6 +30,11 @@ void client_close(struct client *client);
 const char *client_plan(struct client *client, const struct records *request, int ranks,
                         struct records *plan);
 
+/* Fills `reply` with what the `jbind` command answers, and returns its exit status. The command
+ * runs only if no cache has the reply, so the request must hold the arguments that matter. */
+int client_command(struct client *client, char *const *arguments, const struct records *request,
+                   struct records *reply);
+
 /* Appends the node's snapshot, if either cache has it. */
 void client_add_snapshot(const struct client *client, struct records *request);
 

@@ -20,6 +20,21 @@ bool idset_includes(const struct idset *set, const struct idset *part) {
     return !outside;
 }
 
+void idset_unite(struct idset *set, const struct idset *more) {
+    for (size_t word = 0; word < IDSET_IDS / IDSET_WORD_BITS; word++) {
+        set->words[word] |= more->words[word];
+    }
+}
+
+int idset_count_common(const struct idset *one, const struct idset *other) {
+    int count = 0;
+    for (size_t word = 0; word < IDSET_IDS / IDSET_WORD_BITS; word++) {
+        unsigned long common = one->words[word] & other->words[word];
+        count += common ? __builtin_popcountl(common) : 0;
+    }
+    return count;
+}
+
 int idset_count(const struct idset *set) {
     return CPU_COUNT_S(sizeof *set, (const cpu_set_t *)set);
 }

@@ -15,6 +15,8 @@ struct idset {
 void idset_add(struct idset *set, int id);
 bool idset_has(const struct idset *set, int id);
 bool idset_includes(const struct idset *set, const struct idset *part);
+void idset_unite(struct idset *set, const struct idset *more);
+int idset_count_common(const struct idset *one, const struct idset *other);
 int idset_count(const struct idset *set);
 
 /* False unless `list` is an ascending list with a member. With no `set`, it is only checked. */

@@ -1,5 +1,6 @@
 #include "jvm.h"
 
+#include "cgroup.h"
 #include "deadline.h"
 
 #include <errno.h>
@@ -12,20 +13,18 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A quick start, a small address space for those under `ulimit -v`, no files left in /tmp, and
+/* A quick start, no files left in /tmp, and
  * silence about a class-data archive that another JVM made. On Java 17 only G1 can take the module
  * graph from the archive, which saves a third of the time. */
 static const char *const FLAGS[] = {"-XX:TieredStopAtLevel=1",
                                     "-XX:+UseG1GC",
                                     "-XX:ParallelGCThreads=1",
                                     "-Xms16m",
-                                    "-Xmx512m",
-                                    "-XX:CompressedClassSpaceSize=64m",
-                                    "-XX:ReservedCodeCacheSize=32m",
                                     "-XX:-UsePerfData",
                                     "-XX:+DisableAttachMechanism",
                                     "-XX:+SuppressFatalErrorMessage",
@@ -39,13 +38,33 @@ static const char *const FLAGS[] = {"-XX:TieredStopAtLevel=1",
 static const char *const JAVA_VARIABLES[] = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS",
                                              "JDK_JAVA_OPTIONS", "CLASSPATH", NULL};
 
-/* Java reads file names and arguments in the locale's encoding. */
-static char *const HELPER_ENVIRONMENT[] = {"LC_ALL=C.UTF-8", NULL};
+/* Java reads file names and arguments in the locale's encoding. Each further arena of malloc would
+ * reserve 64 MiB of address space. */
+static char *const HELPER_ENVIRONMENT[] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=1", NULL};
+
+/* The command writes this ahead of its reply, as soon as it runs. */
+static const char STARTED[] = "started";
+
+enum { ROOMY_MIB = 4096, NO_JAVA = 127 };
 
 struct channels {
     int request;
     int reply;
 };
+
+/* In MiB, or 0 if `ulimit -v` leaves Java all the room that it likes to reserve. */
+static unsigned long tight_address_space(void) {
+    struct rlimit limit;
+    bool tight = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur >> 20 < ROOMY_MIB;
+    return tight ? limit.rlim_cur >> 20 : 0;
+}
+
+static void add_sizes(struct records *words) {
+    unsigned long tight = tight_address_space();
+    records_addf(words, "-Xmx%lum", tight ? 16 + tight / 8 : 512);
+    records_addf(words, "-XX:CompressedClassSpaceSize=%dm", tight ? 16 : 64);
+    records_addf(words, "-XX:ReservedCodeCacheSize=%dm", tight ? 16 : 32);
+}
 
 /* The words live in `words`; free both. With no arguments, this is the shims' helper. */
 static char **command_line(const char *way_to_prefix, const char *main_class,
@@ -56,6 +75,13 @@ static char **command_line(const char *way_to_prefix, const char *main_class,
     records_addf(words, "%s/lib/jbind/java", prefix);
     for (const char *const *flag = FLAGS; *flag; flag++) {
         records_addf(words, "%s", *flag);
+    }
+    add_sizes(words);
+    if (channels) {
+        /* If Java cannot start, this program says so in one line. */
+        records_addf(words, "-XX:+UnlockDiagnosticVMOptions%c-XX:-DisplayVMOutput", 0);
+    } else {
+        records_addf(words, "-XX:+DisplayVMOutputToStderr");
     }
     records_addf(words, "-XX:SharedArchiveFile=%s/lib/jbind/jbind.jsa", prefix);
     records_addf(words, "-Djna.boot.library.path=%s/lib/jbind", prefix);
@@ -77,7 +103,9 @@ static void exec_command(char **argv) {
     for (const char *const *name = JAVA_VARIABLES; *name; name++) {
         unsetenv(*name);
     }
-    putenv(HELPER_ENVIRONMENT[0]);
+    for (char *const *variable = HELPER_ENVIRONMENT; *variable; variable++) {
+        putenv(*variable);
+    }
     if (argv) {
         execv(argv[0], argv);
         fprintf(stderr, "jbind: cannot run %s: %s; link it to Java 17 or newer\n", argv[0],
@@ -161,7 +189,7 @@ static pid_t start(const char *prefix, char *const *arguments, const struct reco
         } else if (getppid() == parent) {
             exec_helper(argv, channels, open_max);
         }
-        _exit(arguments ? 1 : 127);
+        _exit(NO_JAVA);
     }
     free(argv);
     records_free(&words);
@@ -172,6 +200,28 @@ static pid_t start(const char *prefix, char *const *arguments, const struct reco
         close(ends[0]);
     }
     return child;
+}
+
+static void say_why_it_did_not_start(const char *prefix) {
+    struct rlimit processes;
+    unsigned long tight = tight_address_space();
+    if (tight > 0 && tight < 1000) {
+        fprintf(
+            stderr,
+            "jbind: Java cannot start in the %lu MiB that ulimit -v allows; raise it to 1000000\n",
+            tight);
+    } else if (cgroup_memory_room() < HELPER_BYTES) {
+        fputs("jbind: Java cannot start in what is left under the memory limit; it needs 80 MB\n",
+              stderr);
+    } else if (getrlimit(RLIMIT_NPROC, &processes) == 0 && processes.rlim_cur < 4096) {
+        fprintf(stderr, "jbind: Java cannot start, perhaps for lack of threads: ulimit -u is %lu\n",
+                (unsigned long)processes.rlim_cur);
+    } else {
+        fprintf(stderr,
+                "jbind: Java did not start; see what %s/lib/jbind/java -version says, which must "
+                "be 17 or newer\n",
+                prefix);
+    }
 }
 
 int jvm_ask_command(const char *prefix, char *const *arguments, const struct records *request,
@@ -187,6 +237,15 @@ int jvm_ask_command(const char *prefix, char *const *arguments, const struct rec
     close(from_child);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    if (reply->size < sizeof STARTED || memcmp(reply->bytes, STARTED, sizeof STARTED) != 0) {
+        records_free(reply);
+        if (!WIFEXITED(status) || WEXITSTATUS(status) != NO_JAVA) {
+            say_why_it_did_not_start(prefix);
+        }
+        return 1;
+    }
+    reply->size -= sizeof STARTED;
+    memmove(reply->bytes, reply->bytes + sizeof STARTED, reply->size);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
@@ -227,7 +286,7 @@ const char *jvm_ask_helper(const char *prefix, long long deadline, const struct 
     if (reply->size > 0) {
         return reply->broken ? "the helper's reply is too large" : NULL;
     }
-    return WIFSIGNALED(status)          ? "the helper was killed"
-           : WEXITSTATUS(status) == 127 ? "Java is missing: see the link lib/jbind/java"
-                                        : "the helper failed; `jbind plan -n 1` may say why";
+    return WIFSIGNALED(status)              ? "the helper was killed"
+           : WEXITSTATUS(status) == NO_JAVA ? "Java is missing: see the link lib/jbind/java"
+                                            : "the helper failed; `jbind plan -n 1` may say why";
 }

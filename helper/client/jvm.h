@@ -4,7 +4,10 @@
 
 #include "records.h"
 
-/* Becomes this class of the jar, or the `jbind` command if that is NULL. Returns only on failure.
+/* The memory that must be free for Java to start. */
+enum { HELPER_BYTES = 80 << 20 };
+
+/* Becomes this class of the jar. Returns only on failure.
  */
 void jvm_exec(const char *prefix, const char *main_class, char *const *arguments);
 

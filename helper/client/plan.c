@@ -77,6 +77,12 @@ static bool makes_sense(const char *record, int *ranks) {
            record_value(record, "snapshot") || record_value(record, "end");
 }
 
+bool plan_is_whole(const struct records *plan) {
+    static const char END[] = "\0end=";
+    return !plan->broken && plan->size >= sizeof END &&
+           memcmp(plan->bytes + plan->size - sizeof END, END, sizeof END) == 0;
+}
+
 int plan_check(const struct records *plan) {
     if (plan->broken || plan->size == 0 || plan->bytes[plan->size - 1] != '\0') {
         return PLAN_MALFORMED;

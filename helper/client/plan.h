@@ -7,6 +7,9 @@
 
 enum { PLAN_MALFORMED = -1, PLAN_GOES_ON = -1 };
 
+/* Whether the reply has its last record, whatever the others say. */
+bool plan_is_whole(const struct records *plan);
+
 /* How many ranks the reply plans for, which may be none, or PLAN_MALFORMED. Every other function
  * here needs a reply that has passed this one. */
 int plan_check(const struct records *plan);

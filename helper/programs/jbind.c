@@ -3,6 +3,7 @@
 #include "client.h"
 #include "command.h"
 #include "jvm.h"
+#include "lease.h"
 #include "plan.h"
 #include "request.h"
 #include "supervise.h"
@@ -96,15 +97,19 @@ static int run_ranks(const struct records *plan, int ranks, char **command, pid_
     return started < ranks ? 1 : status;
 }
 
+static void print_lines(const struct records *reply) {
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    plan_print(reply, host, true);
+}
+
 static int plan_and_start(int argc, char **argv, pid_t front) {
     struct records reply = {0};
     int status = ask(argv + 1, &reply);
     if (reply.size == 0) {
         return status;
     }
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, sizeof host - 1);
-    plan_print(&reply, host, true);
+    print_lines(&reply);
     struct records words = {0};
     char **command = command_in(&reply, argc, argv, &words);
     int ranks = plan_check(&reply);
@@ -119,17 +124,24 @@ static int plan_and_start(int argc, char **argv, pid_t front) {
     return status;
 }
 
-int main(int argc, char **argv) {
-    if (argc < 2 || !is_one_of(argv[1], PLANNING)) {
-        char prefix[PATH_MAX];
-        client_prefix(prefix);
-        bool hook = argc == 3 && strcmp(argv[1], "hwperf") == 0 && is_one_of(argv[2], HOOKS);
-        jvm_exec(prefix, hook ? "jbind.hwperf.HookMain" : NULL, argv + (hook ? 2 : 1));
+static int start_leased(const struct records *plan, char **command, pid_t front) {
+    int ranks = plan_check(plan);
+    if (ranks <= 0) {
+        fputs("jbind: the plan is damaged\n", stderr);
         return 1;
     }
-    signal(SIGCHLD, SIG_DFL);
-    if (strcmp(argv[1], "run") != 0) {
-        return plan_and_start(argc, argv, 0);
+    print_lines(plan);
+    return run_ranks(plan, ranks, command, front);
+}
+
+static int run(int argc, char **argv) {
+    /* The lease comes before the second process, so that a task that waits is only one. */
+    struct records plan = {0};
+    char **leased = lease_command(argv + 2);
+    int status = leased ? lease_take(argv + 2, &plan) : 0;
+    if (leased && (status != 0 || plan.size == 0)) {
+        records_free(&plan);
+        return status;
     }
     /* Two processes, so that when either meets SIGKILL the other ends the ranks' descendants. */
     pid_t front = getpid();
@@ -137,7 +149,30 @@ int main(int argc, char **argv) {
     pid_t keeper = supervise_fork();
     if (keeper < 0) {
         perror("jbind: cannot start a process");
+        status = 1;
+    } else if (keeper > 0) {
+        status = supervise(&keeper, 1);
+    } else {
+        status = leased ? start_leased(&plan, leased, front) : plan_and_start(argc, argv, front);
+    }
+    records_free(&plan);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    char prefix[PATH_MAX];
+    signal(SIGCHLD, SIG_DFL);
+    if (argc == 3 && strcmp(argv[1], "hwperf") == 0 && is_one_of(argv[2], HOOKS)) {
+        client_prefix(prefix);
+        jvm_exec(prefix, "jbind.hwperf.HookMain", argv + 2);
         return 1;
     }
-    return keeper == 0 ? plan_and_start(argc, argv, front) : supervise(&keeper, 1);
+    if (argc < 2 || !is_one_of(argv[1], PLANNING)) {
+        struct records none = {0};
+        client_prefix(prefix);
+        int status = jvm_ask_command(prefix, argv + 1, &(struct records){0}, &none);
+        records_free(&none);
+        return status;
+    }
+    return strcmp(argv[1], "run") == 0 ? run(argc, argv) : plan_and_start(argc, argv, 0);
 }

@@ -3,6 +3,7 @@ package jbind;
 import java.io.IOException;
 import jbind.cli.Jbind;
 import jbind.helper.Helper;
+import jbind.protocol.Reply;
 
 /** The jar's entry point, for the shims and for the command. */
 public final class Main {
@@ -12,6 +13,7 @@ public final class Main {
     if (Boolean.getBoolean("jbind.shim")) {
       Helper.serve();
     } else {
+      Reply.announceStart();
       System.exit(Jbind.execute(args));
     }
   }

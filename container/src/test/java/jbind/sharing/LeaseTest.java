@@ -76,6 +76,35 @@ class LeaseTest {
   }
 
   @Test
+  void aThousandTasksWaitAsOneSmallProcessEachAndNoneIsLost() throws Exception {
+    Result tasks =
+        run(
+            """
+            hold all 2
+            for task in $(seq 1000); do jbind run -o v --cores 1 -- touch done.$task 2>>log & waiting+=($!); done
+            await sh -c '[ $(grep -c waiting log) = 1000 ]'
+            pids=$(IFS=,; echo "${waiting[*]}")
+            ps -o nlwp=,comm= -p $pids | sort -u | tr -d ' '
+            pgrep -cP $pids || true
+            touch all.go; wait; ls done.* | wc -l
+            """);
+    assertEquals(List.of("1jbind", "0", "1000"), tasks.lines());
+  }
+
+  @Test
+  void tasksOfAKnownSizeNeedNoJava() throws Exception {
+    Result tasks =
+        run(
+            """
+            cp -R %s prefix; PATH=$PWD/prefix/bin:$PATH
+            jbind run --cores 1 true; rm prefix/lib/jbind/java
+            seq 40 | xargs -P4 -I{} jbind run --cores 1 -- sh -c 'sleep 0.01; echo $JBIND_CPUS' | sort -u | wc -l
+            """
+                .formatted(Shell.quote(Shell.BUILD)));
+    assertEquals("2", tasks.text());
+  }
+
+  @Test
   void smallLeaseDoesNotPassALargeOneThatWaits() throws Exception {
     Result order =
         run(
@@ -92,10 +121,10 @@ class LeaseTest {
         run(
             """
             hold front 2; front=$!
-            queue keeper 2; keeper=$(pgrep -P $!)
+            queue keeper 2; second=$!
             queue last 2
             kill -KILL $front; await test -e keeper.in
-            kill -KILL $keeper; touch last.go; wait $!; cat order
+            kill -KILL $(pgrep -P $second); touch last.go; wait $!; cat order
             """);
     assertEquals(List.of("front", "keeper", "last"), order.lines());
   }

@@ -10,6 +10,7 @@ import jbind.binding.Binding;
 import jbind.binding.Step;
 import jbind.lease.LeaseRequest;
 import jbind.options.Options;
+import jbind.protocol.LeaseOffers;
 import jbind.protocol.Reply;
 import jbind.protocol.Request;
 import jbind.protocol.Site;
@@ -58,7 +59,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException {
     if (options.printHelp(spec.commandLine().getOut())) {
       return 0;
     }
@@ -83,9 +84,8 @@ final class RunCommand implements Callable<Integer> {
     if (cores == null) {
       reply.bind(new Binding(step, chosen));
     } else {
-      LeaseRequest lease = new LeaseRequest(step, chosen, coreCount, gpuCount);
-      lease.variablesThatHideGpus().forEach(reply::set);
-      reply.bind(lease.take(!noWait, spec.commandLine().getErr()));
+      new LeaseOffers(request, new LeaseRequest(step, chosen, coreCount, gpuCount), !noWait)
+          .addTo(reply);
     }
     reply.send();
     return 0;

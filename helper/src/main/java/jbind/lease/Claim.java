@@ -40,9 +40,13 @@ public record Claim(CpusAndGpus pool, int cores, int gpus) {
     return fits(node, taken) ? Optional.of(closest(node, taken)) : Optional.empty();
   }
 
-  /** Whether this claim cannot fit as long as the earlier one does not. */
-  public boolean cannotPass(Claim earlier) {
-    return pool.equals(earlier.pool) && (earlier.gpus == 0 || gpus > 0);
+  /** The fewest CPUs that any choice of this many cores has. With fewer free, it cannot fit. */
+  public int leastCpus(Node node) {
+    return Cores.within(node.cores(), pool.cpus()).stream()
+        .mapToInt(core -> core.cpus().size())
+        .sorted()
+        .limit(cores)
+        .sum();
   }
 
   private boolean fits(Node node, CpusAndGpus taken) {

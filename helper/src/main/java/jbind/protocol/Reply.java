@@ -132,6 +132,13 @@ public final class Reply {
     return records;
   }
 
+  /** Tells the launcher, if there is one, that Java runs and will explain its own failures. */
+  public static void announceStart() throws IOException {
+    try (OutputStream out = new FileOutputStream(System.getProperty("jbind.reply", "/dev/null"))) {
+      out.write("started\0".getBytes(UTF_8));
+    }
+  }
+
   /** Hands the reply to the launcher that started this JVM. */
   public void send() throws IOException {
     try (OutputStream out = new FileOutputStream(System.getProperty("jbind.reply"))) {

@@ -29,6 +29,7 @@ public final class Request {
   private final Map<String, String> facts = new HashMap<>();
   private final Map<String, String> variables = new HashMap<>();
   private final List<String> devices = new ArrayList<>();
+  private final List<String> claimsAhead = new ArrayList<>();
   private final List<Request> tasks = new ArrayList<>();
 
   private Request() {}
@@ -53,6 +54,7 @@ public final class Request {
         }
         case "env" -> current.variables.put(pair(pair[1])[0], pair(pair[1])[1]);
         case "device" -> current.devices.add(pair[1]);
+        case "ahead" -> request.claimsAhead.add(pair[1]);
         case "mask" -> current.facts.put(pair[0], pair[1]);
         default -> request.facts.put(pair[0], pair[1]);
       }
@@ -114,6 +116,11 @@ public final class Request {
       masks.add(mask);
     }
     return masks;
+  }
+
+  /** The claims of the leases that wait ahead of this one, in their order. */
+  List<String> claimsAhead() {
+    return claimsAhead;
   }
 
   void setVariable(String name, String value) {

@@ -50,11 +50,17 @@ final class Census {
         (pid, process) -> {
           place(pid, process);
           // Watching from inside a rank is not that rank's work.
-          if (process.rank != null && pid != ProcessHandle.current().pid()) {
+          if (process.rank != null && !isThisCommand(pid)) {
             ranks.computeIfAbsent(process.rank, rank -> new HashMap<>()).put(pid, process.stat);
           }
         });
     return ranks;
+  }
+
+  /** The command is this JVM and the launcher that waits for it. */
+  private boolean isThisCommand(int pid) {
+    Known self = known.get((int) ProcessHandle.current().pid());
+    return self != null && (known.get(pid) == self || pid == self.stat.parent());
   }
 
   /** False if the process has ended. */

@@ -106,8 +106,10 @@ class ClaimTest {
           leased.add(share.get());
         } else {
           Claim later = randomClaim(node, random);
-          assertFalse(
-              later.cannotPass(claim) && later.grant(node, leased, List.of(claim)).isPresent());
+          // The queue in helper/programs/lease.c relies on this to let the later one sleep.
+          boolean cannotPass =
+              later.pool().equals(claim.pool()) && (claim.gpus() == 0 || later.gpus() > 0);
+          assertFalse(cannotPass && later.grant(node, leased, List.of(claim)).isPresent());
         }
       }
     }

@@ -1,13 +1,9 @@
 package jbind.lease;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Random;
 import jbind.base.IdSet;
 import jbind.binding.Binding;
 import jbind.binding.Step;
@@ -21,43 +17,11 @@ import jbind.variables.Inherited;
 import org.junit.jupiter.api.Test;
 
 class LeaseRequestTest {
-  private static final String FORMAT_1 = "4321:987654:4000:2:1:0-7,16:0-1:2-3:1";
-
   private static Step step(Node node, int ranks, IdSet cpus, Map<String, String> variables) {
     Inherited inherited = new Inherited(variables);
     VisibleGpus gpus = new GpuLookup(node.gpus(), inherited, List.of()).inheritedGpus();
     IdSet mems = Allocation.whole(node).mems();
     return new Step(node, ranks, cpus, mems, List.of(gpus), inherited, List.of());
-  }
-
-  @Test
-  void formatOneOpensWhole() {
-    CpusAndGpus pool = new CpusAndGpus(IdSet.parse("cpus", "0-7,16"), IdSet.of(0, 1));
-    Lease lease =
-        Lease.waiting(new Holder(4321, 987654), 4000, new Claim(pool, 2, 1))
-            .granted(new CpusAndGpus(IdSet.of(2, 3), IdSet.of(1)));
-    assertEquals(Optional.of(lease), Lease.parse(FORMAT_1));
-    assertEquals(FORMAT_1, lease.line());
-  }
-
-  @Test
-  void damagedLineIsALeaseOrNothing() {
-    Random random = new Random(6);
-    for (int round = 0; round < 2000; round++) {
-      StringBuilder line = new StringBuilder(FORMAT_1);
-      line.setCharAt(random.nextInt(line.length()), "09:,- x\0".charAt(random.nextInt(8)));
-      line.setLength(line.length() - random.nextInt(6));
-      Lease.parse(line.toString())
-          .ifPresent(lease -> assertEquals(Optional.of(lease), Lease.parse(lease.line())));
-    }
-  }
-
-  @Test
-  void reusedProcessNumberHoldsNothing() {
-    Holder parent = Holder.ancestors().get(0);
-    assertEquals(ProcessHandle.current().parent().orElseThrow().pid(), parent.pid());
-    assertTrue(parent.isAlive());
-    assertFalse(new Holder(parent.pid(), parent.started() - 1).isAlive());
   }
 
   @Test
