@@ -1,4 +1,4 @@
-# Linters that cover the whole tree.
+# Checks that cover the whole tree.
 LINTS += lint-java lint-c lint-shell
 
 tree = $(shell find . -name .git -prune -o -name target -prune -o -path ./build -prune -o -type f $(1) -print)
@@ -23,3 +23,22 @@ lint-shell:
 
 # mpi.h, for the program that the guest runs under mpirun.
 MPI_INCLUDES = $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show 2>/dev/null)))
+
+TESTS += test-arm64
+ARM64 = target/arm64
+ARM64_CC ?= aarch64-linux-gnu-gcc
+ARM64_RUN ?= qemu-aarch64 -L /usr/aarch64-linux-gnu
+COMPILED = $(filter build/bin/% build/libexec/jbind/measured $(LIB)/jbind_%.so,$(STAGED))
+
+# The usual rules run in a tree of links, so they need no second list of sources and leave build/ alone.
+test-arm64:
+	rm -rf $(ARM64)/scratch && mkdir -p $(ARM64)/scratch
+	ln -sfr -t $(ARM64) Makefile $(dir $(wildcard */rules.mk))
+	$(MAKE) -C $(ARM64) CC='$(ARM64_CC)' $(COMPILED) client_test
+	$(ARM64_RUN) $(ARM64)/client_test $(CURDIR)/$(ARM64)/scratch $(CURDIR)/helper/client/test/asked.txt
+	$(if $(HAVE_SLURM),,@echo "Slurm's plugin is not built for arm64: its headers were not found.")
+	$(if $(HAVE_FLUX),,@echo "Flux's plugin is not built for arm64: its headers were not found.")
+
+# This one is compiled as the product is, without the sanitizers of test-client.
+client_test: helper/client/test/client_test.c $(CLIENT) $(CLIENT_HEADERS)
+	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK)
