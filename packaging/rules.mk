@@ -1,10 +1,19 @@
 STAGED += build/lib/systemd/system/jbind-warm.service build/libexec/jbind/refresh-archive
+MODULE_FILE = build/share/jbind/modulefiles/jbind
+STAGED += $(MODULE_FILE)
+LINTS += lint-spack
 
 build/lib/systemd/system/jbind-warm.service: packaging/jbind-warm.service
 	install -D -m 644 $< $@
 
 build/libexec/jbind/refresh-archive: packaging/refresh-archive
 	install -D -m 755 $< $@
+
+$(MODULE_FILE): packaging/modulefile
+	install -D -m 644 $< $@
+
+lint-spack:
+	flake8 --max-line-length=100 packaging/spack
 
 PACKAGES ?= target/packages
 PACKAGE_RELEASE ?= 1
@@ -13,8 +22,10 @@ PACKAGER ?= The jbind authors
 # STAGED is complete only once every rules.mk is read, so these are for recipes alone.
 SLURM_FILES = $(filter %_spank.so,$(STAGED))
 FLUX_FILES = $(filter %_flux.so %/flux/jbind.lua,$(STAGED))
-COMMON_FILES = $(filter-out $(SLURM_FILES) $(FLUX_FILES),$(STAGED))
-PACKAGE = PACKAGES='$(PACKAGES)' PACKAGE_RELEASE='$(PACKAGE_RELEASE)' PACKAGER='$(PACKAGER)' packaging/package
+# The packages have no module file, which would only put /usr/bin before the user's own programs.
+COMMON_FILES = $(filter-out $(SLURM_FILES) $(FLUX_FILES) $(MODULE_FILE),$(STAGED))
+PACKAGE = PACKAGES='$(PACKAGES)' PACKAGE_RELEASE='$(PACKAGE_RELEASE)' PACKAGER='$(PACKAGER)' \
+    PYTHON='$(PYTHON)' packaging/package
 
 .PHONY: deb rpm deb-slurm rpm-slurm uninstall
 deb rpm: all

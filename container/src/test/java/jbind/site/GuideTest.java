@@ -69,8 +69,17 @@ class GuideTest {
     cluster.user("srun printenv JBIND_ACTIVE").hasStatus(1);
   }
 
+  /** Root's import leaves compiled files, which the removal must take too. */
   @Test
   @Order(3)
+  void pythonFindsThePackage() {
+    String program = "cd /; python3 -c 'import jbind; print(len(jbind.plan(1).ranks))'";
+    assertEquals("1", cluster.user(program).text());
+    cluster.root(program + " && test -d /usr/share/jbind/python/jbind/__pycache__").ok();
+  }
+
+  @Test
+  @Order(4)
   void aJobIsBound() {
     follow("Turn on binding");
     cluster.root("test -e " + UNIT_LINK).ok();
@@ -81,7 +90,7 @@ class GuideTest {
   }
 
   @Test
-  @Order(4)
+  @Order(5)
   void anHwperfJobMeetsTheFilterAndTheProlog() {
     String lines = Guide.blocks("Turn on hwperf", "conf");
     cluster
@@ -100,7 +109,7 @@ class GuideTest {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void upgradingKeepsTheConfigurationAndRenewsTheArchive() {
     cluster.write("/etc/jbind/jbind.yaml", "644", Guide.blocks("Choices for the site", "yaml"));
     String before = cluster.root(ETC).text();
@@ -111,7 +120,7 @@ class GuideTest {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void anUpdateOfJavaRenewsTheArchive() {
     String stale = cluster.root("echo stale >%1$s; md5sum %1$s".formatted(ARCHIVE)).text();
     cluster.root("dpkg-trigger --by-package=dpkg /usr/lib/jvm && dpkg --triggers-only -a").ok();
@@ -119,7 +128,7 @@ class GuideTest {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void removingLeavesOnlyTheConfiguration() {
     cluster.root("rm /etc/slurm/job_submit.lua").ok();
     cluster.restartSlurm(Slurm.DEFAULT);

@@ -1,6 +1,7 @@
 package jbind.site;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
@@ -14,6 +15,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code make install} from a fresh copy of the source, which is then deleted. */
 class InstallTest {
+  /** Defines {@code module}. Debian installs only one of the two module systems at a time. */
+  private static final String MODULES =
+      ". /usr/share/modules/init/bash 2>/dev/null || . /usr/share/lmod/lmod/init/bash\n";
+
+  private static final String LOAD =
+      MODULES
+          + "set -e; unset MANPATH; module use $PWD/home/jbind/share/jbind/modulefiles\n"
+          + "module load jbind\n";
+
   @TempDir static Path directory;
 
   @BeforeAll
@@ -23,14 +33,21 @@ class InstallTest {
             set -e; top=$PWD; umask 077
             %scd source
             (export PREFIX=$top/prefix MAKEFLAGS=-j2; %s)
+            (export HOME=$top/home; %s%s)
             make install PREFIX=/opt/site DESTDIR="$top/an image"
             make install DESTDIR=$top/undone
+            env -u PYTHONDONTWRITEBYTECODE PYTHONPATH=$top/undone/usr/local/share/jbind/python \\
+                /usr/bin/python3 -c 'import jbind'
             touch $top/undone/usr/local/bin/other
             make uninstall DESTDIR=$top/undone
             ! make install PREFIX=relative 2>$top/refusal
             rm -rf $top/source
             """
-            .formatted(BuildHost.copySource(Shell.CHECKOUT.toString(), "source"), install))
+            .formatted(
+                BuildHost.copySource(Shell.CHECKOUT.toString(), "source"),
+                install,
+                MODULES,
+                Guide.commands("Or install without root")))
         .ok();
   }
 
@@ -49,6 +66,29 @@ class InstallTest {
     assertEquals("1", run("prefix/bin/jbind run -n 1 -- printenv JBIND_ACTIVE").text());
     assertTrue(run("prefix/libexec/jbind/epilog --help").text().contains("jbind hwperf"));
     assertEquals("", run("find prefix -xtype l").text());
+  }
+
+  @Test
+  void theModuleGivesTheCommandsAndThePythonPackage() {
+    String prefix = directory + "/home/jbind";
+    assertEquals(prefix + "/bin/jbind-exec", run(LOAD + "command -v jbind-exec").text());
+    String program = "import jbind; print(jbind.__path__[0], len(jbind.plan(1).ranks))";
+    assertEquals(
+        prefix + "/share/jbind/python/jbind 1",
+        run(LOAD + "/usr/bin/python3 -Bc " + Shell.quote(program)).text());
+  }
+
+  @Test
+  void theModuleAddsItsManualAndKeepsTheSystems() {
+    assertEquals(
+        directory + "/home/jbind/share/man/man1/jbind.1", run(LOAD + "man -w jbind").text());
+    assertTrue(List.of(run(LOAD + "manpath").text().split(":")).contains("/usr/share/man"));
+  }
+
+  @Test
+  void unloadingTheModuleTakesItAllBack() {
+    String unload = "module unload jbind; echo \"$PATH $MANPATH $PYTHONPATH\"";
+    assertFalse(run(LOAD + unload).text().contains(directory.toString()));
   }
 
   @Test

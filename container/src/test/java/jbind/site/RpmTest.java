@@ -46,8 +46,19 @@ class RpmTest {
     assertEquals(run(list.formatted("debs")).lines(), run(list.formatted("root")).lines());
     assertEquals(
         "1", run("JBIND_CACHE_DIR=$PWD root/usr/bin/jbind run -n 1 printenv JBIND_ACTIVE").text());
+    String path = "PYTHONPATH=root/usr/lib/python3/dist-packages ";
+    run(path + "/usr/bin/python3 -Bc 'from jbind import plan'").ok();
     run(RPM + "-e --noscripts --notriggers $(" + RPM + "-qa)").ok();
-    assertEquals("", run("find root/usr -path '*jbind*'").text());
+    assertEquals("", run("find root/usr -path '*jbind*' -o -name 'python*'").text());
+  }
+
+  @Test
+  void pythonIsNotRequired() {
+    run("rpm -qp --requires jbind-[0-9]*.rpm >requires && grep -q hwloc requires").ok();
+    run("grep python requires").hasStatus(1);
+    String debs = Shell.CHECKOUT + BuildHost.debs().replaceFirst("/checkout", "");
+    String fields = run("dpkg-deb -f " + Shell.quote(debs) + "/jbind_*.deb Depends").text();
+    assertTrue(fields.contains("hwloc") && !fields.contains("python"), fields);
   }
 
   @Test
