@@ -1,0 +1,3 @@
+repo:
+  namespace: jbind
+  api: v2.0
