@@ -45,7 +45,8 @@ public enum Option {
   RESERVE(
       "reserve:N/l3|numa|socket|node",
       "Leave the first N cores of each such part of the node to the system."),
-  DRY_RUN("dry-run", "Print and export the plan, but set no affinity.");
+  DRY_RUN("dry-run", "Print and export the plan, but set no affinity."),
+  PROFILE("profile", "When the program ends, print how much of its time was useful.");
 
   private final String syntax;
   private final String meaning;
@@ -102,7 +103,7 @@ public enum Option {
       case VERBOSE -> oneOf(bit(value), "0", "1", "2");
       case SMT -> count(value);
       case THREADS -> List.of("off", "false", "no").contains(value) ? 0 : count(value);
-      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN ->
+      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
           oneOf(bit(value), "0", "1") == 1;
       case GPU -> gpuMode(bit(value).replace('_', '-'));
       case MEM -> named(value, MemoryMode.values());
@@ -117,7 +118,7 @@ public enum Option {
       case ON, OFF, HELP -> key();
       case VERBOSE, SMT, RESERVE -> key() + ":" + value;
       case THREADS -> key() + ":" + (value.equals(0) ? "off" : value);
-      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN ->
+      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
           key() + ((Boolean) value ? ":1" : ":0");
       case GPU -> key() + ":" + ((GpuMode) value).spelling;
       case MEM -> key() + ":" + value.toString().toLowerCase(Locale.ROOT);

@@ -126,7 +126,8 @@ public final class Options {
             case NIC -> exportsNics();
             case OMP -> pinsThreads();
             case MEM -> memoryMode() != MemoryMode.LOCAL;
-            case OFF, HELP, VERBOSE, DRY_RUN, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES -> false;
+            case OFF, HELP, VERBOSE, DRY_RUN, PROFILE, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES ->
+                false;
           };
       if (asks) {
         return true;
@@ -145,6 +146,10 @@ public final class Options {
 
   public boolean isDryRun() {
     return flag(Option.DRY_RUN, false);
+  }
+
+  public boolean profiles() {
+    return flag(Option.PROFILE, false);
   }
 
   public boolean isVerbose() {
