@@ -2,7 +2,7 @@ LIB = build/lib/jbind
 JAVA ?= $(shell command -v java)
 JNA_ARCH := $(subst _,-,$(shell uname -m))
 CLIENT = $(wildcard helper/client/*.c)
-CLIENT_HEADERS = $(wildcard helper/client/*.h)
+CLIENT_HEADERS = $(wildcard helper/client/*.h) helper/src/main/resources/jbind/launchers.inc
 
 STAGED += build/bin/jbind build/bin/jbind-exec $(LIB)/java $(LIB)/libjnidispatch.so
 STAGED += $(patsubst %,$(LIB)/%.jar,jbind jna picocli snakeyaml gson)
@@ -32,7 +32,6 @@ $(LIB)/jbind.jsa: build/libexec/jbind/make-archive $(LIB)/java $(LIB)/libjnidisp
 
 build/bin/jbind: $(patsubst %,helper/programs/%.c,jbind command process supervise warm lease lease_book lease_offers)
 build/bin/jbind-exec: $(patsubst %,helper/programs/%.c,jbind-exec command process launcher rank_cpus)
-build/bin/jbind-exec: helper/src/main/resources/jbind/launchers.inc
 
 build/bin/jbind build/bin/jbind-exec: $(CLIENT) $(CLIENT_HEADERS) $(wildcard helper/programs/*.h)
 	mkdir -p $(@D)

@@ -10,7 +10,9 @@
  * Over a socket, the outer passes signals to the inner, and the inner tells how the command ended.
  */
 #include "../helper/programs/command.h"
+#include "../helper/programs/process.h"
 #include "../helper/programs/signals.h"
+#include "ending.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -18,6 +20,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -41,27 +44,37 @@ static int open_in(const char *folder, const char *name) {
     return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
-/* The command is taken from the outer's own arguments, where no tool has touched it. */
+/* The marker library needs these from LIKWID. */
+static bool is_for_markers(const char *variable) {
+    return strncmp(variable, "LIKWID_", strlen("LIKWID_")) == 0 ||
+           record_value(variable, "KMP_INIT_AT_FORK");
+}
+
+/* The command and its variables are taken from the outer, where no tool has touched them. */
 static _Noreturn void exec_outers_command(int outer) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "/proc/%d/cmdline", outer);
-    FILE *file = fopen(path, "re");
-    char **words = NULL;
-    for (size_t count = 0, size = 0; file; count++) {
-        words = reallocarray(words, count + 1, sizeof *words); // NOLINT: failure ends the process
-        if (!words) {
-            break;
-        }
-        words[count] = NULL;
-        if (getdelim(&words[count], &size, '\0', file) < 0) {
-            words[count] = NULL;
-            if (count > FIRST_TOOL_WORD) {
-                command_exec(words + FIRST_TOOL_WORD + number(words[2]));
-            }
-            break;
+    struct records arguments = {0};
+    struct records own = {0};
+    struct records variables = {0};
+    process_arguments(outer, &arguments);
+    process_variables(outer, &own);
+    EACH_RECORD (variable, &own) {
+        if (*variable && !is_for_markers(variable)) {
+            records_addf(&variables, "%s", variable);
         }
     }
-    fail("jbind: cannot read the command to measure");
+    for (char **variable = environ; *variable; variable++) {
+        if (is_for_markers(*variable)) {
+            records_addf(&variables, "%s", *variable);
+        }
+    }
+    /* The last record is only the NUL that process_arguments adds. */
+    arguments.size -= arguments.size > 0;
+    char **words = arguments.size > 0 ? words_then(&arguments, NULL) : NULL;
+    environ = words_then(&variables, NULL);
+    if (!words || !environ) {
+        fail("jbind: cannot read the command to measure");
+    }
+    command_exec(words + FIRST_TOOL_WORD + number(words[2]));
 }
 
 /* A scheduler or terminal signals all our processes. The command has then had its own copy. */
@@ -134,27 +147,6 @@ static _Noreturn void exec_tool(char **argv, int outer, int channel) {
     command_exec(words);
 }
 
-/* Records how the command ended, and ends likewise. */
-static int end_like(int status, const char *folder) {
-    int file = open_in(folder, "status");
-    int code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-    if (file < 0 || dprintf(file, "%s %d\n", WIFEXITED(status) ? "exit" : "signal", code) < 0 ||
-        close(file) != 0) {
-        perror("jbind: cannot record how the measured command ended");
-    }
-    if (WIFEXITED(status)) {
-        return code;
-    }
-    prctl(PR_SET_DUMPABLE, 0); /* Our core file would replace the command's. */
-    signal(code, SIG_DFL);
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, code);
-    sigprocmask(SIG_UNBLOCK, &set, NULL);
-    raise(code);
-    return 128 + code;
-}
-
 static int outer(char **argv) {
     sigset_t awaited = signals_passed_on();
     sigaddset(&awaited, SIGCHLD);
@@ -181,7 +173,8 @@ static int outer(char **argv) {
                 argv[FIRST_TOOL_WORD], argv[1]);
         return 1;
     }
-    return end_like(status, argv[1]);
+    ending_record(status, argv[1]);
+    return ending_repeat(status);
 }
 
 int main(int argc, char **argv) {

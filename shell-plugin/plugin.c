@@ -1,6 +1,8 @@
 /* jbind's plugin for Flux's job shell. Flux's own affinity plugins stay on and run first, so a job
  * that jbind leaves alone is still held to its own cores and GPUs. */
+#include "client.h"
 #include "plan.h"
+#include "profile.h"
 #include "shell.h"
 
 #include <errno.h>
@@ -66,10 +68,24 @@ static void plan_job(flux_shell_t *shell) {
     }
 }
 
+/* Flux gives a task its process group after the last hook, so the keeper cannot fork off there. */
+static void profile_task(flux_shell_t *shell) {
+    char keeper[PATH_MAX + sizeof KEEPER_PATH];
+    char prefix[PATH_MAX];
+    client_prefix(prefix);
+    snprintf(keeper, sizeof keeper, "%s" KEEPER_PATH, prefix);
+    if (access(keeper, X_OK) != 0 || !task_wrap(shell, keeper, "flux")) {
+        shell_log("warning: task %d is not profiled: %s", task_number(shell), strerror(errno));
+    }
+}
+
 static void export_to_task(flux_shell_t *shell) {
     struct environment task = task_environment(shell);
     if (!plan_export(&state.plan, task_number(shell), &task)) {
         shell_log("warning: task %d lacks some of its variables", task_number(shell));
+    }
+    if (profile_is_asked(&state.plan)) {
+        profile_task(shell);
     }
 }
 

@@ -66,6 +66,18 @@ struct environment task_environment(flux_shell_t *shell) {
     return (struct environment){task_get, task_set, command};
 }
 
+bool task_wrap(flux_shell_t *shell, const char *program, const char *argument) {
+    flux_cmd_t *command = flux_shell_task_cmd(flux_shell_current_task(shell));
+    if (flux_cmd_argv_insert(command, 0, program) != 0) {
+        return false;
+    }
+    if (flux_cmd_argv_insert(command, 1, argument) != 0) {
+        flux_cmd_argv_delete(command, 0);
+        return false;
+    }
+    return true;
+}
+
 int task_number(flux_shell_t *shell) {
     int number = -1;
     flux_shell_task_info_unpack(flux_shell_current_task(shell), "{s:i}", "localid", &number);

@@ -17,6 +17,9 @@ struct environment task_environment(flux_shell_t *shell);
 /* The number on this node of the task that is about to start, or -1. */
 int task_number(flux_shell_t *shell);
 
+/* Puts two words ahead of the current task's command. */
+bool task_wrap(flux_shell_t *shell, const char *program, const char *argument);
+
 /* Before shell.init. Flux's own binding would end a dry run on a pretended node's absent CPUs. */
 void shell_allow_pretending(flux_shell_t *shell);
 

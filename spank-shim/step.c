@@ -6,6 +6,7 @@
 #include "meeting.h"
 #include "option.h"
 #include "plan.h"
+#include "profile.h"
 #include "request.h"
 
 #include <stdint.h>
@@ -161,4 +162,8 @@ void step_bind_task(spank_t spank) {
         _exit(plan_exit_status(&plan));
     }
     plan_apply(&plan, task, &job);
+    if (profile_is_asked(&plan)) {
+        struct profiled_rank rank = profile_rank_of("slurm", &job);
+        profile_start(NULL, &rank, &job);
+    }
 }

@@ -74,7 +74,8 @@ static bool makes_sense(const char *record, int *ranks) {
     }
     return record_value(record, "say") || record_value(record, "say-first") ||
            record_value(record, "say-node") || record_value(record, "word") ||
-           record_value(record, "snapshot") || record_value(record, "end");
+           record_value(record, "snapshot") || record_value(record, "profile") ||
+           record_value(record, "end");
 }
 
 bool plan_is_whole(const struct records *plan) {
@@ -122,6 +123,13 @@ int plan_exit_status(const struct records *plan) {
         }
     }
     return PLAN_GOES_ON;
+}
+
+bool plan_has(const struct records *plan, const char *key) {
+    const char *record = NULL;
+    while ((record = next_common(plan, record)) && !record_value(record, key)) {
+    }
+    return record;
 }
 
 void plan_lines(const struct records *plan, const char *node, bool first_node,

@@ -17,6 +17,9 @@ int plan_check(const struct records *plan);
 /* The status to end the launch with before any task starts, or PLAN_GOES_ON. */
 int plan_exit_status(const struct records *plan);
 
+/* Whether one of the records for all ranks has this key. */
+bool plan_has(const struct records *plan, const char *key);
+
 /* Appends the lines that this node should print, each a record without a key or line end. */
 void plan_lines(const struct records *plan, const char *node, bool first_node,
                 struct records *lines);

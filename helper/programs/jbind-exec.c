@@ -96,6 +96,10 @@ static void bind_rank(struct launcher *launcher) {
     } else {
         plan_apply(&plan, launcher->rank, &PROCESS_ENVIRONMENT);
     }
+    if (profile_is_asked(&plan)) {
+        struct profiled_rank rank = launcher_profiled_rank(launcher);
+        profile_start(NULL, &rank, &PROCESS_ENVIRONMENT);
+    }
     records_free(&plan);
 }
 

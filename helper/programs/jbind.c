@@ -5,6 +5,7 @@
 #include "jvm.h"
 #include "lease.h"
 #include "plan.h"
+#include "profile.h"
 #include "request.h"
 #include "supervise.h"
 #include "warm.h"
@@ -86,6 +87,10 @@ static int run_ranks(const struct records *plan, int ranks, char **command, pid_
                 _exit(1);
             }
             plan_apply(plan, started, &PROCESS_ENVIRONMENT);
+            if (profile_is_asked(plan)) {
+                struct profiled_rank rank = profile_rank_here("run", getppid(), started, ranks);
+                profile_start(NULL, &rank, &PROCESS_ENVIRONMENT);
+            }
             command_exec(command);
         }
     }

@@ -1,5 +1,6 @@
 #include "launcher.h"
 
+#include "launchers.h"
 #include "process.h"
 
 #include <stdio.h>
@@ -7,19 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct convention {
-    const char *name, *kind, *role, *binding;
-    const char *local_rank, *local_size;
-    const char *rank, *size, *nodes;
-    const char *mark, *id;
-};
-
-static const struct convention CONVENTIONS[] = {
-#include "../src/main/resources/jbind/launchers.inc"
-};
-
-static const struct convention *const SLURM =
-    &CONVENTIONS[sizeof CONVENTIONS / sizeof *CONVENTIONS - 1];
+static const struct convention *const SLURM = &CONVENTIONS[CONVENTION_COUNT - 1];
 
 /* Each shows that some launcher started this process as one of several. */
 static const char *const SIGNS[] = {"PMIX_RANK",
@@ -105,6 +94,9 @@ static const char *new_sign(const struct launcher *launcher) {
 static const char *find_process(struct launcher *launcher, const struct convention *convention) {
     const char *sign = NULL;
     for (launcher->pid = getppid();; launcher->pid = process_parent(launcher->pid)) {
+        if (process_is_named(launcher->pid, KEEPER_NAME)) {
+            continue;
+        }
         records_free(&launcher->variables);
         process_variables(launcher->pid, &launcher->variables);
         if (!launcher_shares(launcher, convention->local_rank)) {
@@ -188,6 +180,26 @@ struct launcher launcher_find(void) {
             "shows a launcher that jbind does not know, and so not how many ranks share this node";
     }
     return launcher;
+}
+
+struct profiled_rank launcher_profiled_rank(const struct launcher *launcher) {
+    struct profiled_rank rank = profile_rank_of(launcher->name, &PROCESS_ENVIRONMENT);
+    bool has_id = launcher->pid && strcmp(rank.launch, launcher->name) != 0;
+    if (launcher->all_ranks == launcher->ranks && !has_id) {
+        return profile_rank_here(*launcher->name ? launcher->name : "exec",
+                                 launcher->pid ? launcher->pid : getpid(), launcher->rank,
+                                 launcher->ranks);
+    }
+    rank.local_rank = launcher->rank;
+    /* Hydra's variables name no launch, but all its proxies report to one port. */
+    struct records words = {0};
+    process_arguments(launcher->pid, &words);
+    EACH_RECORD (word, &words) {
+        const char *port = strcmp(word, "--control-port") == 0 ? records_next(&words, word) : NULL;
+        rank.key = port ? hash_bytes(rank.key, port, strlen(port)) : rank.key;
+    }
+    records_free(&words);
+    return rank;
 }
 
 static const char *users_variable(void *owner, const char *name) {

@@ -3,6 +3,7 @@
 #define JBIND_LAUNCHER_H
 
 #include "environment.h"
+#include "profile.h"
 #include "records.h"
 
 #include <sys/types.h>
@@ -34,6 +35,8 @@ struct launcher launcher_find(void);
 
 /* Whether the launcher was started with the value that this process has. */
 bool launcher_shares(const struct launcher *launcher, const char *name);
+
+struct profiled_rank launcher_profiled_rank(const struct launcher *launcher);
 
 /* This process's variables, but for those that the launcher chose in the user's place. */
 struct environment launcher_users_variables(struct launcher *launcher);

@@ -50,15 +50,15 @@ public final class Helper {
       return reply.exit(0);
     }
     if (options.isOff() && !launcher.equals("flux-brokers")) {
-      return site.off();
+      return site.off().profileIfAsked(options);
     }
     return switch (launcher) {
       case "check" -> new Reply();
       case "flux-dry-run" -> FluxLaunch.isDryRun(options);
-      case "slurm" -> new SlurmLaunch(request, site, options).answer();
-      case "flux" -> FluxLaunch.answer(request, site, options);
+      case "slurm" -> new SlurmLaunch(request, site, options).answer().profileIfAsked(options);
+      case "flux" -> FluxLaunch.answer(request, site, options).profileIfAsked(options);
       case "flux-brokers" -> FluxLaunch.handDown(request);
-      case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options);
+      case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options).profileIfAsked(options);
       default -> throw new IllegalArgumentException("unknown launcher " + launcher);
     };
   }

@@ -20,11 +20,13 @@ import jbind.variables.Exports;
 
 /** What the C client is to do, as records like a request's. docs/architecture.md lists the keys. */
 public final class Reply {
+  private static final String PROFILE = "profile";
+
   private final List<String> records = new ArrayList<>();
 
   public Reply add(String key, String value) {
-    // The client reads lines for the user only ahead of the ranks.
-    int firstRank = key.startsWith("say") ? records.indexOf("rank=0") : -1;
+    // The client reads these only ahead of the ranks.
+    int firstRank = key.startsWith("say") || key.equals(PROFILE) ? records.indexOf("rank=0") : -1;
     records.add(firstRank < 0 ? records.size() : firstRank, key + "=" + value);
     return this;
   }
@@ -64,6 +66,11 @@ public final class Reply {
     return add("command", "" + words);
   }
 
+  /** Has each rank profiled if the options say so, whether it is bound or not. */
+  public Reply profileIfAsked(Options options) {
+    return options.profiles() && !records.contains(PROFILE + "=") ? add(PROFILE, "") : this;
+  }
+
   /** Starts ranks without binding them. Each is told only its number. */
   public Reply unbound(int ranks) {
     add("unset", "JBIND_ACTIVE").set("JBIND_SIZE", "" + ranks);
@@ -76,6 +83,7 @@ public final class Reply {
   /** Variables that all ranks share are sent once, since every cached launch reads the reply. */
   public Reply bind(Binding binding) {
     report(binding);
+    profileIfAsked(binding.options());
     List<Set<String>> variables = new ArrayList<>();
     for (Rank rank : binding.ranks()) {
       variables.add(variables(binding.exports(rank)));

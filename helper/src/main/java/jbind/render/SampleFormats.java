@@ -21,7 +21,7 @@ public final class SampleFormats {
           "runnable",
           "invol/s",
           "remote");
-  private static final Gson JSON =
+  static final Gson JSON =
       new GsonBuilder()
           .serializeNulls()
           .disableHtmlEscaping()

@@ -1,0 +1,37 @@
+package jbind.profile;
+
+/**
+ * Where the time of one launch went. The names are those of its JSON.
+ *
+ * @param size the ranks of the launch
+ * @param ranks how many of them the figures cover
+ * @param timedRanks how many of those have a known MPI time
+ * @param mpiElapsedSeconds the longest time from MPI_Init to MPI_Finalize; null if none is timed
+ * @param untimedBecause null if all are timed
+ * @param coresBusy CPU time over what the ranks' cores could have given, from 0 to 1
+ * @param memoryBytes the most that one process held
+ * @param advice null where the figures support none
+ */
+public record JobProfile(
+    int size,
+    int ranks,
+    int timedRanks,
+    int failedRanks,
+    int nodes,
+    double elapsedSeconds,
+    Double mpiElapsedSeconds,
+    Efficiency efficiency,
+    String untimedBecause,
+    Slowest slowest,
+    int cores,
+    Double coresBusy,
+    double cpuSeconds,
+    long memoryBytes,
+    String advice) {
+  /**
+   * The rank with the most useful time, or without MPI the one that ran longest.
+   *
+   * @param seconds that time
+   */
+  public record Slowest(int rank, String host, double seconds) {}
+}

@@ -1,0 +1,124 @@
+package jbind.profile;
+
+import java.util.BitSet;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import jbind.rank.Doubt;
+
+/** Adds up the ranks of one launch as they are read, and keeps only a little for each node. */
+public final class Tally {
+  private static final String NO_MPI =
+      "no MPI was seen; the program has none, is linked statically, or runs in a container";
+  private static final double SECONDS_FOR_ADVICE = 1;
+
+  private static final class NodeTally {
+    final BitSet cores = new BitSet();
+    final DoubleSummaryStatistics useful = new DoubleSummaryStatistics();
+    int ranks;
+  }
+
+  private final Map<String, NodeTally> nodes = new HashMap<>();
+  private final BitSet ranks = new BitSet();
+  private final DoubleSummaryStatistics useful = new DoubleSummaryStatistics();
+  private RankTimes mostUseful;
+  private RankTimes longest;
+  private int size;
+  private int failed;
+  private int launchers;
+  private int doubts;
+  private int mostCores;
+  private long spanNs;
+  private double cpuSeconds;
+  private long memoryBytes;
+
+  /** Leaves out a rank that it has already. */
+  public void add(RankTimes rank) {
+    if (ranks.get(rank.rank())) {
+      return;
+    }
+    ranks.set(rank.rank());
+    NodeTally node = nodes.computeIfAbsent(rank.host(), host -> new NodeTally());
+    int[] cores = rank.coreSet().toArray();
+    for (int core : cores) {
+      node.cores.set(core);
+    }
+    node.ranks++;
+    mostCores = Math.max(mostCores, cores.length);
+    size = Math.max(size, rank.size());
+    failed += rank.failed() ? 1 : 0;
+    launchers += Doubt.STARTED_RANKS.isIn(rank.doubts()) ? 1 : 0;
+    doubts |= rank.doubts();
+    cpuSeconds += rank.cpuNs() / 1e9;
+    memoryBytes = Math.max(memoryBytes, rank.memoryBytes());
+    longest = longest == null || rank.elapsedNs() > longest.elapsedNs() ? rank : longest;
+    if (rank.isTimed()) {
+      mostUseful = rank.usefulSeconds() > useful.getMax() ? rank : mostUseful;
+      useful.accept(rank.usefulSeconds());
+      node.useful.accept(rank.usefulSeconds());
+      spanNs = Math.max(spanNs, rank.spanNs());
+    }
+  }
+
+  /** Whether there is nothing to tell: no rank, or only those whose own ranks have told it. */
+  public boolean isEmpty() {
+    return launchers == ranks.cardinality();
+  }
+
+  /** The caller must have added a rank. */
+  public JobProfile profile() {
+    int timed = (int) useful.getCount();
+    int cores = nodes.values().stream().mapToInt(node -> node.cores.cardinality()).sum();
+    double elapsed = longest.elapsedNs() / 1e9;
+    Double busy = cores > 0 ? Efficiency.share(cpuSeconds, cores * elapsed) : null;
+    Efficiency efficiency = efficiency();
+    JobProfile.Slowest slowest =
+        timed > 0
+            ? new JobProfile.Slowest(mostUseful.rank(), mostUseful.host(), useful.getMax())
+            : new JobProfile.Slowest(longest.rank(), longest.host(), elapsed);
+    boolean whole = ranks.cardinality() == size && failed == 0 && (timed == 0 || timed == size);
+    boolean longEnough = (timed > 0 ? spanNs / 1e9 : elapsed) >= SECONDS_FOR_ADVICE;
+    Advice advice =
+        new Advice(
+            efficiency,
+            slowest,
+            nodes.values().stream().anyMatch(node -> node.ranks > node.cores.cardinality()),
+            timed > 0 && mostUseful.coreSet().size() < mostCores,
+            cores > size ? busy : null);
+    return new JobProfile(
+        size,
+        ranks.cardinality(),
+        timed,
+        failed,
+        nodes.size(),
+        elapsed,
+        timed > 0 ? spanNs / 1e9 : null,
+        efficiency,
+        timed < ranks.cardinality() ? whyUntimed() : null,
+        slowest,
+        cores,
+        busy,
+        Math.round(1e6 * cpuSeconds) / 1e6,
+        memoryBytes,
+        whole && longEnough ? advice.sentence() : null);
+  }
+
+  /** One rank out of several says nothing of their balance. */
+  private Efficiency efficiency() {
+    if (useful.getCount() < Math.min(size, 2)) {
+      return Efficiency.UNKNOWN;
+    }
+    double highestNodeMean =
+        nodes.values().stream().mapToDouble(node -> node.useful.getAverage()).max().orElseThrow();
+    return Efficiency.of(useful.getAverage(), highestNodeMean, useful.getMax(), spanNs / 1e9);
+  }
+
+  private String whyUntimed() {
+    return Stream.of(Doubt.values())
+        .filter(doubt -> doubt.isIn(doubts))
+        .map(doubt -> doubt.reason)
+        .findFirst()
+        .orElse(NO_MPI);
+  }
+}

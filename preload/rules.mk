@@ -1,0 +1,6 @@
+STAGED += $(LIB)/jbind_preload.so
+
+# It is loaded into every process of a profiled rank, so it needs no library but libc.
+$(LIB)/jbind_preload.so: $(wildcard preload/*.[ch]) preload/calls.inc
+	mkdir -p $(@D)
+	$(COMPILE) -ftls-model=initial-exec -shared -o $@ $(filter %.c,$^) $(LINK)

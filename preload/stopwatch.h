@@ -1,0 +1,47 @@
+/* A stopwatch in one word of shared memory. It runs while it has any holder, and one load reads it,
+ * so a reader never blocks a writer and sees a call that is still going on.
+ *
+ * The low bits count the holders. The others are the total in nanoseconds, less the time of the
+ * start while it runs. They wrap around after 208 days. */
+#ifndef JBIND_STOPWATCH_H
+#define JBIND_STOPWATCH_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { HOLDER_BITS = 10, MOST_HOLDERS = (1 << HOLDER_BITS) - 1 };
+
+struct stopwatch {
+    _Atomic uint64_t word;
+};
+
+static inline uint64_t stopwatch_load(const struct stopwatch *watch) {
+    return atomic_load_explicit(&watch->word, memory_order_relaxed);
+}
+
+static inline int stopwatch_holders(uint64_t word) {
+    return (int)(word & MOST_HOLDERS);
+}
+
+/* Adds a holder unless the word has changed, in which case `*seen` gets the new one. */
+static inline bool stopwatch_try_hold(struct stopwatch *watch, uint64_t *seen, int64_t now_ns) {
+    uint64_t start = stopwatch_holders(*seen) == 0 ? (uint64_t)now_ns << HOLDER_BITS : 0;
+    return atomic_compare_exchange_weak_explicit(&watch->word, seen, *seen + 1 - start,
+                                                 memory_order_relaxed, memory_order_relaxed);
+}
+
+static inline bool stopwatch_try_release(struct stopwatch *watch, uint64_t *seen, int64_t now_ns) {
+    uint64_t stop = stopwatch_holders(*seen) == 1 ? (uint64_t)now_ns << HOLDER_BITS : 0;
+    return atomic_compare_exchange_weak_explicit(&watch->word, seen, *seen - 1 + stop,
+                                                 memory_order_relaxed, memory_order_relaxed);
+}
+
+static inline int64_t stopwatch_ns(uint64_t word, int64_t now_ns) {
+    uint64_t stop = stopwatch_holders(word) > 0 ? (uint64_t)now_ns << HOLDER_BITS : 0;
+    uint64_t total = (word + stop) >> HOLDER_BITS;
+    /* Two clocks can differ by a moment, and a total just below zero has wrapped around. */
+    return total > (UINT64_MAX >> HOLDER_BITS) - 1000000000 ? 0 : (int64_t)total;
+}
+
+#endif
