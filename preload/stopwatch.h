@@ -24,17 +24,25 @@ static inline int stopwatch_holders(uint64_t word) {
     return (int)(word & MOST_HOLDERS);
 }
 
-/* Adds a holder unless the word has changed, in which case `*seen` gets the new one. */
-static inline bool stopwatch_try_hold(struct stopwatch *watch, uint64_t *seen, int64_t now_ns) {
-    uint64_t start = stopwatch_holders(*seen) == 0 ? (uint64_t)now_ns << HOLDER_BITS : 0;
-    return atomic_compare_exchange_weak_explicit(&watch->word, seen, *seen + 1 - start,
-                                                 memory_order_relaxed, memory_order_relaxed);
+/* The word with one more holder. The time matters only for the first. */
+static inline uint64_t stopwatch_held(uint64_t word, int64_t now_ns) {
+    return word + 1 - (stopwatch_holders(word) == 0 ? (uint64_t)now_ns << HOLDER_BITS : 0);
 }
 
-static inline bool stopwatch_try_release(struct stopwatch *watch, uint64_t *seen, int64_t now_ns) {
-    uint64_t stop = stopwatch_holders(*seen) == 1 ? (uint64_t)now_ns << HOLDER_BITS : 0;
-    return atomic_compare_exchange_weak_explicit(&watch->word, seen, *seen - 1 + stop,
-                                                 memory_order_relaxed, memory_order_relaxed);
+/* The word with one holder fewer. The time matters only for the last. */
+static inline uint64_t stopwatch_released(uint64_t word, int64_t now_ns) {
+    return word - 1 + (stopwatch_holders(word) == 1 ? (uint64_t)now_ns << HOLDER_BITS : 0);
+}
+
+/* Fails if another writer came first, and then updates `*seen`. A writer that is `alone` is spared
+ * the locked instruction. */
+static inline bool stopwatch_try_set(struct stopwatch *watch, uint64_t *seen, uint64_t word,
+                                     bool alone) {
+    if (alone) {
+        atomic_store_explicit(&watch->word, word, memory_order_relaxed);
+        return true;
+    }
+    return atomic_compare_exchange_weak(&watch->word, seen, word);
 }
 
 static inline int64_t stopwatch_ns(uint64_t word, int64_t now_ns) {

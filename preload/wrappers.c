@@ -48,8 +48,18 @@ enum { NO_MPI = -1 };
     WRAPPER(mpi_##fortran_name##_f08ts_, ENTER(kind), leave_mpi(record, kind))                     \
     WRAPPER(mpi_##fortran_name##_f08ts_large_, ENTER(kind), leave_mpi(record, kind))
 
-EVERY_BINDING(Init, init, , timing_begin())
-EVERY_BINDING(Init_thread, init_thread, , timing_begin())
+/* Every MPI numbers its levels upwards from 0, and so gives MPI_THREAD_MULTIPLE at least 3. */
+static bool is_serialized(void *caller) {
+    static struct next_function known;
+    int (*query)(int *) = next_function(&known, "PMPI_Query_thread", caller);
+    int level = 3;
+    return query && query(&level) == 0 && level < 3;
+}
+
+#define BEGIN timing_begin(is_serialized(__builtin_return_address(0)))
+
+EVERY_BINDING(Init, init, , BEGIN)
+EVERY_BINDING(Init_thread, init_thread, , BEGIN)
 EVERY_BINDING(Finalize, finalize, timing_end(), )
 
 #include "calls.inc"
