@@ -1,8 +1,9 @@
 package jbind.doctor;
 
-import com.google.gson.JsonArray;
+import static jbind.doctor.DottedKeys.array;
+import static jbind.doctor.DottedKeys.at;
+
 import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +42,8 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, UsedFiles us
               .formatted(prefix.resolve("share/jbind/flux/jbind_hwperf.lua"), directory));
     }
     report.check("flux config", about -> instance(about, config));
+    report.check("flux commands", new FluxCommandCheck(flux, config)::run);
+    report.check("flux arrays", about -> new FluxArrayCheck(flux.files(directory)).run(about));
     report.check("flux filter", about -> validator(about, config));
     report.check("flux property", about -> property(about, config));
   }
@@ -56,12 +59,18 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, UsedFiles us
         lacking.add(key);
       }
     }
-    if (lacking.isEmpty()) {
-      report.ok("the hooks run on every node, and root can read the jobs");
-    } else {
+    if (!lacking.isEmpty()) {
       report.error(
           "the hooks cannot work without " + String.join(", ", lacking),
           "set each to true in " + directory + "/system/conf.d");
+    } else if (!at(config, "job-manager.plugins").toString().contains("perilog")) {
+      report.warning(
+          "job-manager.plugins lacks perilog.so, which runs the prolog and epilog",
+          "add { load = \"perilog.so\" } to it, in the last file that sets it");
+    } else if (at(config, "job-manager.housekeeping").isJsonNull()) {
+      report.warning("Flux runs no housekeeping", "add the table [job-manager.housekeeping]");
+    } else {
+      report.ok("the hooks run on every node, and root can read the jobs");
     }
   }
 
@@ -77,7 +86,7 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, UsedFiles us
   }
 
   private void property(Reporter report, JsonObject config) throws IOException {
-    if (!at(config, "resource.path").isJsonNull()) {
+    if (!at(config, "resource.path").isJsonNull() && at(config, "resource.config").isJsonNull()) {
       report.note("the nodes are described in resource.path; see flux resource list");
       return;
     }
@@ -109,21 +118,5 @@ record FluxHwperfChecks(Path prefix, FluxSite flux, Path directory, UsedFiles us
 
   private String link(String stage) {
     return "ln -s %s %s/system/%s.d/jbind".formatted(Hook.EPILOG.under(prefix), directory, stage);
-  }
-
-  private static JsonArray array(JsonElement json, String key) {
-    return at(json, key) instanceof JsonArray array ? array : new JsonArray();
-  }
-
-  /** JSON's null where there is none. */
-  private static JsonElement at(JsonElement json, String key) {
-    JsonElement found = json;
-    for (String name : key.split("\\.", -1)) {
-      found =
-          found instanceof JsonObject table && table.has(name)
-              ? table.get(name)
-              : JsonNull.INSTANCE;
-    }
-    return found;
   }
 }

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The Flux on this node. Only {@link #holds} needs a broker. */
 record FluxSite(Programs programs, Path flux) {
@@ -17,10 +19,21 @@ record FluxSite(Programs programs, Path flux) {
   /** The system instance's. */
   JsonObject config(Path directory) throws IOException {
     Path files = directory.resolve("system/conf.d");
-    return Files.isDirectory(files)
-        ? JsonParser.parseString(programs.ask(flux, "config", "get", "--config-path=" + files))
-            .getAsJsonObject()
-        : new JsonObject();
+    return Files.isDirectory(files) ? read(files) : new JsonObject();
+  }
+
+  /** What each file of {@link #config} says by itself, in the order that Flux reads them. */
+  SortedMap<Path, JsonObject> files(Path directory) throws IOException {
+    SortedMap<Path, JsonObject> files = new TreeMap<>();
+    for (Path file : Glob.expand(directory.resolve("system/conf.d/*.toml"))) {
+      files.put(file, read(file));
+    }
+    return files;
+  }
+
+  private JsonObject read(Path path) throws IOException {
+    return JsonParser.parseString(programs.ask(flux, "config", "get", "--config-path=" + path))
+        .getAsJsonObject();
   }
 
   boolean listsThisHost(String hostlist) throws IOException {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import jbind.hwperf.grant.FakeNode;
 import jbind.testing.Flux;
+import jbind.testing.FluxSetUp;
 import jbind.testing.Shell;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,6 +40,9 @@ class FluxChecksTest {
     directory = flux.directory();
     assertTrue(directory.startsWith(root));
     node.put("/proc/sys/kernel/hostname", "n7.example.org");
+    for (String installed : List.of("/usr/bin/flux", "/usr/libexec/flux/flux-imp")) {
+      assertTrue(node.put(installed, "").toFile().setExecutable(true));
+    }
   }
 
   /** JUnit would warn of each link that leads out of its directory. */
@@ -58,12 +62,6 @@ class FluxChecksTest {
 
   private void link(String name, String target) throws IOException {
     links.add(Files.createSymbolicLink(file(name), PREFIX.resolve(target)));
-  }
-
-  /** The TOML that the manual tells sites to add. */
-  private static String documented() throws IOException {
-    String page = Files.readString(Shell.CHECKOUT.resolve("docs/hwperf.md"));
-    return page.substring(page.indexOf("    [access]")).split("\n\n(?=\\S)", 2)[0] + "\n";
   }
 
   @Test
@@ -101,20 +99,58 @@ class FluxChecksTest {
 
     link("system/epilog.d/jbind", "libexec/jbind/epilog");
     link("shell/lua.d/jbind_hwperf.lua", "share/jbind/flux/jbind_hwperf.lua");
-    Files.writeString(file("system/conf.d/jbind.toml"), documented());
+    Files.writeString(file("system/conf.d/site.toml"), FluxSetUp.systemConfiguration());
     expect(
         check,
         "WARNING it: no housekeeping.*",
         "OK flux config.*",
+        "OK flux commands.*",
         "OK flux filter.*",
         "OK flux property.*");
 
     link("system/housekeeping.d/jbind", "libexec/jbind/epilog");
     node.put("/proc/sys/kernel/hostname", "n70");
-    expect(check, "OK it.*", "OK flux config.*", "OK flux filter.*", "WARNING flux property.*");
+    expect(
+        check,
+        "OK it.*",
+        "OK flux config.*",
+        "OK flux commands.*",
+        "OK flux filter.*",
+        "WARNING flux property.*");
 
     Files.writeString(file("system/conf.d/jbind.toml"), "[access");
     expect(check, "WARNING it: not checked: .*jbind.toml.*");
+  }
+
+  @Test
+  void findsWhatALaterFileUndoes() throws IOException {
+    Reporter.Check check = new FluxHwperfChecks(PREFIX, flux, directory, new UsedFiles())::run;
+    link("system/prolog.d/jbind", "libexec/jbind/prolog");
+    String documented = FluxSetUp.systemConfiguration();
+    Files.writeString(file("system/conf.d/a.toml"), documented);
+    Files.writeString(
+        file("system/conf.d/b.toml"),
+        """
+        [job-manager]
+        plugins = [{ load = "perilog.so" }]
+        prolog = { command = ["flux-imp", "run", "prolog"] }
+        """);
+    expect(
+        check,
+        ">> the links >>",
+        "OK flux config.*",
+        "ERROR flux commands: .*or run flux-imp.*",
+        "WARNING flux arrays: job-manager.plugins in .*b.toml replaces .*a.toml.*alloc-check.*",
+        "OK flux filter.*",
+        "OK flux property.*");
+
+    Files.writeString(file("system/conf.d/b.toml"), "[job-manager]\nplugins = []\n");
+    expect(check, ">> the links >>", "WARNING flux config: .*lacks perilog.so.*", ">> more >>");
+
+    Files.writeString(
+        file("system/conf.d/b.toml"), documented.replace("[job-manager.housekeeping]", ""));
+    Files.delete(directory.resolve("system/conf.d/a.toml"));
+    expect(check, ">> the links >>", "WARNING flux config: .*no housekeeping.*", ">> more >>");
   }
 
   @Test
