@@ -5,7 +5,6 @@ import static jbind.hwperf.HwperfSite.assertHas;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 
-import java.io.IOException;
 import java.util.List;
 import jbind.cluster.Guest;
 import org.junit.jupiter.api.AfterAll;
@@ -23,7 +22,7 @@ class FluxImpTest {
   private static FluxSystemInstance flux;
 
   @BeforeAll
-  static void install() throws IOException {
+  static void install() {
     if (FluxSystemInstance.canRun()) {
       flux = new FluxSystemInstance();
       flux.start();

@@ -2,7 +2,6 @@ package jbind.hwperf;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,7 +93,7 @@ final class FluxSystemInstance {
     assumeTrue(canRun(), "the flux on PATH has no flux-security, or no IMP");
   }
 
-  void start() throws IOException {
+  void start() {
     root(PREPARE);
     write("/usr/sbin/systemctl", "755", SYSTEMCTL);
     write("/etc/flux/imp/conf.d/shells.toml", "644", SHELLS);

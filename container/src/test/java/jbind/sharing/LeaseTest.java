@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import jbind.testing.Manual;
 import jbind.testing.Result;
 import jbind.testing.Shell;
 import org.junit.jupiter.api.BeforeAll;
@@ -201,6 +202,16 @@ class LeaseTest {
             """);
     assertEquals(List.of("700", "1", "1", "1"), book.lines());
     assertEquals(3, book.stderr().lines().filter(l -> l.contains("cannot keep leases")).count());
+  }
+
+  /** Work Queue listens on every address, so it gets a network with only loopback. */
+  @Test
+  void theRecipeForWorkQueueGivesEachTaskItsCores() throws Exception {
+    assumeTrue(run("unshare -rn true").status() == 0, "This user cannot make a private network");
+    Files.writeString(
+        directory.resolve("recipe"), Manual.blocks("sharing.md", "Under Work Queue", "sh"));
+    Result tasks = run("unshare -rn bash -ec 'ip link set lo up; . ./recipe; wait'");
+    assertEquals(List.of("1", "2", "1"), tasks.lines());
   }
 
   @Test

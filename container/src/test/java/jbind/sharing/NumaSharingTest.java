@@ -61,7 +61,7 @@ class NumaSharingTest {
             """
             export JBIND_LEASE_DIR=$(mktemp -d)
             jbind run --cores 1 unshare --pid --fork --mount-proc jbind run --cores 1 --no-wait true
-            cat $JBIND_LEASE_DIR/leases-*[0-9] | wc -l
+            find $JBIND_LEASE_DIR -name "leases-*[0-9]" -size +0 | wc -l
             """);
     assertEquals("2", book.text());
   }

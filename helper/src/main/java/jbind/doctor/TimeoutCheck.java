@@ -38,12 +38,9 @@ final class TimeoutCheck {
   }
 
   private static int fluxSeconds(JsonObject config, String hook, int otherwise) {
-    JsonElement value = config;
-    for (String key : new String[] {"job-manager", hook, "timeout"}) {
-      if (!(value instanceof JsonObject table) || !table.has(key)) {
-        return otherwise;
-      }
-      value = table.get(key);
+    JsonElement value = DottedKeys.at(config, "job-manager." + hook + ".timeout");
+    if (value.isJsonNull()) {
+      return otherwise;
     }
     Matcher duration = FLUX_DURATION.matcher(value.getAsString());
     double seconds =

@@ -22,9 +22,9 @@ record Controller(Host host, Map<String, String> variables) {
 
   /** Whether jobs hold every CPU of this node that Slurm can give out. */
   boolean nodeIsFull() throws IOException {
-    // The counts are of allocated, idle, other and all CPUs.
-    String counts = ask("sinfo", "--Node", "--nodes=" + node(), "--format=%C");
-    return counts.matches("(?s)[1-9][0-9]*/0/.*");
+    // sinfo would count reserved cores as idle.
+    String node = ask("scontrol", "--oneliner", "show", "node", node());
+    return node.matches("(?s).* CPUAlloc=([1-9][0-9]*) CPUEfctv=\\1 .*");
   }
 
   /** Each job that holds this node or can resume on it, with its OverSubscribe. */
@@ -41,13 +41,15 @@ record Controller(Host host, Map<String, String> variables) {
   }
 
   List<String> nodeFeatures() throws IOException {
-    return List.of(ask("sinfo", "--Node", "--nodes=" + node(), "--format=%b").split("[,\\s]+", -1));
+    String features = ask("sinfo", "--noheader", "--Node", "--nodes=" + node(), "--format=%b");
+    return List.of(features.split("[,\\s]+", -1));
   }
 
   private Map<String, String> queue(String selection) throws IOException {
     String states = "--states=RUNNING,SUSPENDED,STOPPED,CONFIGURING";
     Map<String, String> jobs = new HashMap<>();
-    for (String line : ask("squeue", selection, states, "--format=%A %h").lines().toList()) {
+    String queue = ask("squeue", "--noheader", selection, states, "--format=%A %h");
+    for (String line : queue.lines().toList()) {
       String[] columns = line.strip().split(" ", 2);
       jobs.put(columns[0], columns[columns.length - 1]);
     }
@@ -56,7 +58,7 @@ record Controller(Host host, Map<String, String> variables) {
 
   private String ask(String program, String... arguments) throws IOException {
     spreadOverNodes();
-    List<String> command = new ArrayList<>(List.of(locate(program), "--noheader", "--all"));
+    List<String> command = new ArrayList<>(List.of(locate(program), "--all"));
     command.addAll(List.of(arguments));
     String conf = variables.get("SLURM_CONF");
     Map<String, String> passed = conf == null ? Map.of() : Map.of("SLURM_CONF", conf);

@@ -38,7 +38,7 @@ class SlurmJobTest {
   @BeforeEach
   void createNode(@TempDir Path root) throws IOException {
     node = FakeNode.create(root);
-    node.install("squeue", "sinfo");
+    node.install("squeue", "sinfo", "scontrol");
     node.put("/sys/devices/system/cpu/online", "0-7");
     node.put("/etc/slurm/slurm.conf", "ClusterName=a\n prologflags = Alloc,contain");
   }
@@ -86,19 +86,20 @@ class SlurmJobTest {
   /** A slurmd of 25.11 under a controller of 26.05 says NO for every job. */
   @ParameterizedTest
   @CsvSource({
-    "2, 12 NO, 2/6/0/8, false",
-    "'8,4', 12 NO, 4/4/0/8, false",
-    "4, 12 NO;13 NO, 8/0/0/8, false",
-    "4, '', 8/0/0/8, false",
-    "6, 12 NO, 6/0/2/8, true",
-    "'4,8', 12 NO, 8/0/0/8, true"
+    "2, 12 NO, CPUAlloc=2 CPUEfctv=8, false",
+    "1, 12 NO, CPUAlloc=1 CPUEfctv=16, false",
+    "'8,4', 12 NO, CPUAlloc=4 CPUEfctv=8, false",
+    "4, 12 NO;13 NO, CPUAlloc=8 CPUEfctv=8, false",
+    "4, '', CPUAlloc=8 CPUEfctv=8, false",
+    "6, 12 NO, CPUAlloc=6 CPUEfctv=6, true",
+    "'4,8', 12 NO, CPUAlloc=8 CPUEfctv=8, true"
   })
   void theJobMustAlsoHoldTheNodesCpus(String cpus, String jobs, String counts, boolean expected)
       throws IOException {
     variables.put("SLURM_JOB_OVERSUBSCRIBE", "NO");
     variables.put("SLURM_JOB_CPUS_PER_NODE", cpus);
     node.put("/answers/squeue", jobs.replace(';', '\n'));
-    node.put("/answers/sinfo", counts);
+    node.put("/answers/scontrol", "NodeName=n1 " + counts + " CPUTot=8");
     assertEquals(expected, alone());
   }
 
@@ -107,7 +108,7 @@ class SlurmJobTest {
     variables.put("SLURM_JOB_OVERSUBSCRIBE", "NO");
     node.put("/etc/slurm/slurm.conf", "PrologFlags=Contain\nSlurmdParameters=config_overrides");
     node.put("/answers/squeue", "12 NO");
-    node.put("/answers/sinfo", "8/8/0/16");
+    node.put("/answers/scontrol", "NodeName=n1 CPUAlloc=8 CPUEfctv=16 CPUTot=16");
     assertEquals(false, alone());
   }
 
