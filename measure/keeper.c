@@ -53,6 +53,7 @@ static struct rank_record *create_record(const struct keeper *keeper) {
     record->rank = keeper->rank.rank;
     record->size = keeper->rank.size;
     record->local_rank = keeper->rank.local_rank;
+    record->key = keeper->rank.key;
     record->started_ns = kernel_ns();
     snprintf(record->launch, sizeof record->launch, "%s", keeper->rank.launch);
     struct idset cpus = {0};

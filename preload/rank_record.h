@@ -6,6 +6,7 @@
 #ifndef JBIND_RANK_RECORD_H
 #define JBIND_RANK_RECORD_H
 
+#include "lending/desk.h"
 #include "stopwatch.h"
 
 #include <assert.h>
@@ -38,13 +39,16 @@ struct rank_record {
     int32_t local_rank;
     atomic_uint doubts;
     int64_t started_ns;
-    uint64_t spare_constants[3];
+    /* All ranks of a launch have the same. */
+    uint64_t key;
+    uint64_t spare_constants[2];
 
     /* The preloaded library writes these. The first runs from MPI_Init to MPI_Finalize, and the
      * second while any thread is in an MPI call. */
     struct stopwatch span;
     struct stopwatch mpi;
-    uint64_t spare_counters[22];
+    struct desk desk;
+    uint64_t spare_counters[15];
 
     /* Text, ended by a NUL. The CPUs are those that the rank started on, as in 0-3,8. */
     char launch[256];

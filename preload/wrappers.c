@@ -2,6 +2,7 @@
  *
  * Every argument is an integer or a pointer, and the caller clears the stack. So each wrapper
  * passes on as many words as the longest call has, without knowing which of them mean anything. */
+#include "lending/lending.h"
 #include "next_function.h"
 #include "timing.h"
 
@@ -36,17 +37,24 @@ enum { NO_MPI = -1 };
     WRAPPER(mpi_##fortran_name##_, before, after)                                                  \
     WRAPPER(mpi_##fortran_name##_f08_, before, after)
 
-#define ENTER(kind) struct rank_record *record = enter_mpi(kind)
+/* The library for the option lend is built from this file too, with LENDS set to 1. */
+#define ENTER(kind) \
+    struct rank_record *record = enter_mpi(kind); \
+    bool waits = LENDS && lending_enter_mpi((kind) == BLOCKS)
+
+#define LEAVE(kind) \
+    LENDS && waits ? lending_leave_mpi() : (void)0; \
+    leave_mpi(record, kind)
 
 #define CALL(kind, c_name, fortran_name)                                                           \
-    EVERY_BINDING(c_name, fortran_name, ENTER(kind), leave_mpi(record, kind))
+    EVERY_BINDING(c_name, fortran_name, ENTER(kind), LEAVE(kind))
 
 /* A call with a buffer also has names for large counts, and for Fortran's array descriptors. */
 #define BUFFER_CALL(kind, c_name, fortran_name)                                                    \
     CALL(kind, c_name, fortran_name)                                                               \
-    WRAPPER(MPI_##c_name##_c, ENTER(kind), leave_mpi(record, kind))                                \
-    WRAPPER(mpi_##fortran_name##_f08ts_, ENTER(kind), leave_mpi(record, kind))                     \
-    WRAPPER(mpi_##fortran_name##_f08ts_large_, ENTER(kind), leave_mpi(record, kind))
+    WRAPPER(MPI_##c_name##_c, ENTER(kind), LEAVE(kind))                                \
+    WRAPPER(mpi_##fortran_name##_f08ts_, ENTER(kind), LEAVE(kind))                     \
+    WRAPPER(mpi_##fortran_name##_f08ts_large_, ENTER(kind), LEAVE(kind))
 
 /* Every MPI numbers its levels upwards from 0, and so gives MPI_THREAD_MULTIPLE at least 3. */
 static bool is_serialized(void *caller) {
@@ -56,11 +64,23 @@ static bool is_serialized(void *caller) {
     return query && query(&level) == 0 && level < 3;
 }
 
-#define BEGIN timing_begin(is_serialized(__builtin_return_address(0)))
+static void prepare(void) {
+    if (LENDS) {
+        lending_open();
+    }
+}
 
-EVERY_BINDING(Init, init, , BEGIN)
-EVERY_BINDING(Init_thread, init_thread, , BEGIN)
-EVERY_BINDING(Finalize, finalize, timing_end(), )
+static void begin(void *caller) {
+    if (LENDS) {
+        lending_find_neighbours();
+    }
+    timing_begin(is_serialized(caller));
+}
+
+EVERY_BINDING(Init, init, prepare(), begin(__builtin_return_address(0)))
+EVERY_BINDING(Init_thread, init_thread, prepare(), begin(__builtin_return_address(0)))
+/* A rank that has finished waits here for the others. */
+EVERY_BINDING(Finalize, finalize, timing_end(); ENTER(BLOCKS), LEAVE(BLOCKS))
 
 #include "calls.inc"
 

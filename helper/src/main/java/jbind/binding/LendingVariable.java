@@ -1,0 +1,77 @@
+package jbind.binding;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import jbind.base.IdSet;
+import jbind.options.Options;
+import jbind.placement.Neighbours;
+import jbind.placement.Plan;
+import jbind.placement.Rank;
+import jbind.variables.Exports;
+
+/**
+ * What the option lend tells the library in each rank. preload/lending/lending_plan.h reads it.
+ *
+ * @param countIsUsers whether the user chose the number of threads, which is then the upper bound
+ */
+record LendingVariable(List<Rank> ranks, Options options, boolean countIsUsers) {
+  private static final String NAME = "JBIND_LEND";
+
+  /** Programs size their buffers by the upper bound, so it stays a small multiple. */
+  private static final int MOST_THREADS_PER_OWN = 4;
+
+  /** Why nothing can be lent, or empty. */
+  List<Plan.Warning> obstacle() {
+    if (ranks.size() == 1) {
+      return because("the rank is alone on its node", true);
+    }
+    if (options.pinsThreads()) {
+      return because("omp:pin holds each thread in its place", false);
+    }
+    List<IdSet> masks = new ArrayList<>();
+    int cpus = 0;
+    boolean roomToGrow = !countIsUsers;
+    for (Rank rank : ranks) {
+      masks.add(rank.cpus());
+      cpus += rank.cpus().size();
+      roomToGrow |= rank.threads() > ownThreads(rank);
+    }
+    if (IdSet.union(masks).size() < cpus) {
+      return because("ranks share CPUs", false);
+    }
+    return roomToGrow
+        ? List.of()
+        : because("OMP_NUM_THREADS or threads:N allows no more threads; leave it out", false);
+  }
+
+  private static List<Plan.Warning> because(String reason, boolean routine) {
+    return List.of(new Plan.Warning("no cores are lent, because " + reason, routine));
+  }
+
+  /** The caller must have found no obstacle. */
+  void export(Rank rank, Exports exports) {
+    int own = ownThreads(rank);
+    int reach = own;
+    StringBuilder neighbours = new StringBuilder();
+    for (Rank neighbour : Neighbours.of(rank, ranks)) {
+      int lendable = ownThreads(neighbour);
+      int[] cpus = neighbour.cpus().toArray();
+      StringJoiner list = new StringJoiner(",", " " + neighbour.index() + ":", "");
+      for (int i = 0; i < lendable; i++) {
+        list.add("" + cpus[i]);
+      }
+      neighbours.append(list);
+      // A rank with several CPUs keeps one to wait on.
+      reach += Math.max(1, lendable - 1);
+    }
+    int most = countIsUsers ? rank.threads() : Math.min(reach, MOST_THREADS_PER_OWN * own);
+    exports.set(NAME, own + " " + most + neighbours);
+  }
+
+  /** Without its variable, a runtime starts a thread for each CPU. */
+  private int ownThreads(Rank rank) {
+    int cpus = rank.cpus().size();
+    return options.leavesThreadVariables() && !countIsUsers ? cpus : Math.min(rank.threads(), cpus);
+  }
+}
