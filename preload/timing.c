@@ -75,6 +75,7 @@ int64_t timing_poll_start(int64_t now_ns) {
         return polled;
     }
     /* A spinning thread that loses its CPU between two polls is still only waiting. */
-    int64_t lost = was_spinning && polled && gap > SHORTEST_PREEMPTION_NS ? preempted_ns(now_ns) : 0;
+    int64_t lost =
+        was_spinning && polled && gap > SHORTEST_PREEMPTION_NS ? preempted_ns(now_ns) : 0;
     return lost < gap ? now_ns - lost : polled;
 }

@@ -43,7 +43,8 @@ static inline struct rank_record *enter_mpi(enum call_kind kind) {
     while (stopwatch_holders(seen) < MOST_HOLDERS) {
         int64_t now = stopwatch_holders(seen) == 0 ? quick_ns() : 0;
         int64_t start = kind == POLLS && now ? timing_poll_start(now) : now;
-        if (stopwatch_try_set(&record->mpi, &seen, stopwatch_held(seen, start), timing.serialized)) {
+        if (stopwatch_try_set(&record->mpi, &seen, stopwatch_held(seen, start),
+                              timing.serialized)) {
             return record;
         }
     }
@@ -58,7 +59,8 @@ static inline void leave_mpi(struct rank_record *record, enum call_kind kind) {
     /* MPI_Finalize takes the stopwatch from calls that are still going on. */
     while (stopwatch_holders(seen) > 0) {
         int64_t now = stopwatch_holders(seen) == 1 ? quick_ns() : 0;
-        if (stopwatch_try_set(&record->mpi, &seen, stopwatch_released(seen, now), timing.serialized)) {
+        if (stopwatch_try_set(&record->mpi, &seen, stopwatch_released(seen, now),
+                              timing.serialized)) {
             atomic_store_explicit(&timing.poll_ended_ns, kind == POLLS ? now : 0,
                                   memory_order_relaxed);
             return;

@@ -8,10 +8,13 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import jbind.base.BadInputException;
 import jbind.base.IdSet;
+import jbind.measure.MeasuredRank;
 import jbind.measure.Measurement;
 import jbind.measure.Tool;
 import jbind.os.Procfs;
 import jbind.protocol.Reply;
+import jbind.protocol.Request;
+import jbind.protocol.Site;
 import jbind.rank.Origin;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,12 +22,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Only prepares. The launcher then becomes measure/measured.c, so no JVM stays beside a rank. */
-@Command(
-    name = "measure",
-    description = "As each rank's command: count its events into its own file.")
+/**
+ * Only prepares. The launcher then becomes a program of measure/, so no JVM stays beside a rank.
+ */
+@Command(name = "measure", description = "As each rank's command: count its events or its time.")
 final class MeasureCommand implements Callable<Integer> {
-  @Option(names = "--tool", paramLabel = "TOOL", description = "perf (the default) or likwid.")
+  @Option(
+      names = "--tool",
+      paramLabel = "TOOL",
+      description = "perf (the default), likwid or profile.")
   Tool tool = Tool.PERF;
 
   @Option(
@@ -72,14 +78,15 @@ final class MeasureCommand implements Callable<Integer> {
             System.getenv().getOrDefault("SLURMD_NODENAME", host),
             procfs,
             launcher);
+    Measurement measurement = new Measurement(tool, String.join(",", events), marker);
+    Site site = new Site(Request.received());
     Measurement.Start start =
-        new Measurement(tool, String.join(",", events), marker).start(output, origin, cpus);
+        measurement.start(output, new MeasuredRank(origin, cpus, procfs, launcher, site::node));
 
     List<String> words = new ArrayList<>();
-    words.add(System.getProperty("jbind.prefix") + "/libexec/jbind/measured");
-    words.addAll(List.of(start.folder().toString(), "" + start.words().size()));
+    words.add(System.getProperty("jbind.prefix") + "/libexec/jbind/" + start.program());
     words.addAll(start.words());
-    Reply reply = new Reply().command(words, command.size());
+    Reply reply = site.quietReply().command(words, command.size());
     start.variables().forEach(reply::set);
     reply.send();
     return 0;

@@ -1,6 +1,10 @@
 package jbind.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -8,6 +12,8 @@ import jbind.base.Text;
 import jbind.measure.MeasurementFolder;
 import jbind.measure.Report;
 import jbind.render.ReportFormats;
+import jbind.render.ReportPage;
+import jbind.render.ReportTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -19,7 +25,8 @@ final class ReportCommand implements Callable<Integer> {
   enum ReportFormat {
     TABLE,
     JSON,
-    CSV
+    CSV,
+    HTML
   }
 
   @Spec CommandSpec spec;
@@ -30,7 +37,7 @@ final class ReportCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), json or csv.")
+      description = "table (the default), json, csv or html.")
   ReportFormat format = ReportFormat.TABLE;
 
   @Option(
@@ -41,11 +48,13 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Report report = MeasurementFolder.read(folder, includeFailed);
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out =
+        new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8), 1 << 16));
     switch (format) {
-      case TABLE -> ReportFormats.table(report, out);
+      case TABLE -> ReportTable.print(report, out);
       case JSON -> ReportFormats.json(report, out);
       case CSV -> ReportFormats.csv(report, out);
+      case HTML -> ReportPage.print(report, out);
     }
     out.flush();
     if (System.out.checkError()) {

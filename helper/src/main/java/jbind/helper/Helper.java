@@ -58,7 +58,8 @@ public final class Helper {
       case "slurm" -> new SlurmLaunch(request, site, options).answer().profileIfAsked(options);
       case "flux" -> FluxLaunch.answer(request, site, options).profileIfAsked(options);
       case "flux-brokers" -> FluxLaunch.handDown(request);
-      case "exec", "srun", "torchrun" -> ExecLaunch.answer(request, site, options).profileIfAsked(options);
+      case "exec", "srun", "torchrun" ->
+          ExecLaunch.answer(request, site, options).profileIfAsked(options);
       default -> throw new IllegalArgumentException("unknown launcher " + launcher);
     };
   }

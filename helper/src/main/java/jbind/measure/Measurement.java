@@ -14,6 +14,7 @@ import jbind.base.IdSet;
 import jbind.base.Text;
 import jbind.binding.MarkerFiles;
 import jbind.rank.Origin;
+import jbind.topology.Cores;
 
 /**
  * Sets up the measurement of one rank.
@@ -22,8 +23,12 @@ import jbind.rank.Origin;
  * @param marker whether LIKWID counts only the regions that the program marks
  */
 public record Measurement(Tool tool, String events, boolean marker) {
-  /** The rank's folder, and how to start the tool on a command that follows the words. */
-  public record Start(Path folder, List<String> words, Map<String, String> variables) {}
+  /**
+   * How to start the measurement of a command that follows the words.
+   *
+   * @param program its name in libexec/jbind
+   */
+  public record Start(String program, List<String> words, Map<String, String> variables) {}
 
   private static final Pattern CLOSED =
       Pattern.compile(
@@ -35,88 +40,152 @@ public record Measurement(Tool tool, String events, boolean marker) {
       throw new BadInputException(
           "LIKWID needs --group or --events; likwid-perfctr -a lists the groups");
     }
-
-    if (tool == Tool.PERF && marker) {
+    if (tool == Tool.PROFILE && !events.isEmpty()) {
+      throw new BadInputException("--tool profile counts no events; leave out --events or --group");
+    }
+    if (tool != Tool.LIKWID && marker) {
       throw new BadInputException("--marker needs --tool likwid");
     }
   }
 
   /** Tries the tool first, so that a refusal is one line and comes before the command starts. */
-  public Start start(Path output, Origin origin, IdSet cpus) throws InterruptedException {
-    if (tool == Tool.LIKWID && output.toAbsolutePath().toString().contains("%")) {
-      throw new BadInputException("LIKWID expands % in file names; choose an --output without one");
-    }
-    List<String> counters;
+  public Start start(Path output, MeasuredRank rank) throws InterruptedException {
     try {
-      counters = LikwidOutput.counters(trial(cpus));
-    } catch (BadInputException e) {
-      // LIKWID's own groups are in capitals, but a user's need not be.
-      String capitals = events.toUpperCase(Locale.ROOT);
-      if (tool == Tool.PERF || capitals.equals(events)) {
-        throw e;
-      }
-      return new Measurement(tool, capitals, marker).start(output, origin, cpus);
-    }
-    RankFile entry =
-        new RankFile(
-            RankFile.FORMAT,
-            tool,
-            events,
-            counters,
-            origin.launch(),
-            origin.rank(),
-            origin.size(),
-            origin.host(),
-            cpus.toString());
-    Path folder;
-    try {
-      folder = entry.create(output.toAbsolutePath());
+      return switch (tool) {
+        case PROFILE -> startProfile(output.toAbsolutePath(), rank);
+        case PERF -> startPerf(output.toAbsolutePath(), rank);
+        case LIKWID -> startLikwidInAnyCase(output.toAbsolutePath(), rank);
+      };
     } catch (IOException e) {
       throw new BadInputException(
           "cannot write to " + output + " (" + e + "); give --output a folder of yours", e);
     }
-    List<String> words = words(cpus);
-    words.addAll(List.of("-o", folder.resolve(RankFile.COUNTS).toString()));
-    if (marker) {
-      words.add("-m");
-    }
+  }
+
+  private Start startProfile(Path output, MeasuredRank rank) throws IOException {
+    Place place = Place.of(rank.node().get(), rank.cpus());
+    Path folder = entry(rank, List.of(), Map.of(), List.of(), false, place).create(output);
+    Origin origin = rank.origin();
     return new Start(
-        folder,
-        words,
-        tool == Tool.LIKWID ? Map.of(MarkerFiles.FOLDER, folder.toString()) : Map.of());
+        tool.program,
+        List.of("measure", "" + folder, origin.launch(), "" + origin.rank(), "" + origin.size()),
+        Map.of());
   }
 
-  private List<String> words(IdSet cpus) {
-    List<String> words = new ArrayList<>(List.of(tool.program));
-    if (tool == Tool.PERF) {
-      // A comma can be part of an event's name, and of a number in the user's locale.
-      words.addAll(List.of("stat", "-x", ";"));
-      words.addAll(events.isEmpty() ? List.of() : List.of("-e", events));
-    } else {
-      // LIKWID numbers CPUs within the mask. Its -C would pin the rank over again.
-      words.addAll(List.of("-O", "-c", "L:N:0-" + (cpus.size() - 1), "-g", events));
+  private Start startPerf(Path output, MeasuredRank rank) throws IOException, InterruptedException {
+    // A comma can be part of an event's name, and of a number in the user's locale.
+    List<String> words = new ArrayList<>(List.of(tool.program, "stat", "-x", ";"));
+    words.addAll(events.isEmpty() ? List.of() : List.of("-e", events));
+    trial(words);
+    Path folder = entry(rank, List.of(), Map.of(), List.of(), false, null).create(output);
+    words.addAll(List.of("-o", folder.resolve(RankFile.COUNTS).toString()));
+    return underTool(folder, words, Map.of());
+  }
+
+  /** LIKWID's own groups are in capitals, but a user's need not be. */
+  private Start startLikwidInAnyCase(Path output, MeasuredRank rank)
+      throws IOException, InterruptedException {
+    if (output.toString().contains("%")) {
+      throw new BadInputException("LIKWID expands % in file names; choose an --output without one");
     }
-    return words;
+    try {
+      return startLikwid(output, rank);
+    } catch (BadInputException e) {
+      String capitals = events.toUpperCase(Locale.ROOT);
+      if (capitals.equals(events)) {
+        throw e;
+      }
+      return new Measurement(tool, capitals, marker).startLikwid(output, rank);
+    }
   }
 
-  /** What the tool prints over a moment of counting. */
-  private String trial(IdSet cpus) throws InterruptedException {
-    List<String> words = words(cpus);
+  private Start startLikwid(Path output, MeasuredRank rank)
+      throws IOException, InterruptedException {
+    LikwidGroup group =
+        events.contains(":")
+            ? LikwidGroup.ofEvents(events)
+            : LikwidGroup.named(events, run(likwid(rank.cpus(), LikwidGroup.ABSENT)).said());
+    List<Counter> shared = group.sharedCounters();
+    List<String> parts =
+        shared.isEmpty()
+            ? List.of()
+            : SharedCounters.parts(shared, Cores.within(rank.node().get().cores(), rank.cpus()));
+    boolean leavesParts =
+        !new SharedCounters(output, rank.origin().host(), rank.procfs(), rank.process())
+            .claim(parts);
+    String own = leavesParts ? group.eventsOfCores() : events;
+    List<String> words = likwid(rank.cpus(), own);
+    List<String> counters = own.isEmpty() ? List.of() : LikwidOutput.counters(trial(words));
+    boolean countsParts = !leavesParts && !parts.isEmpty();
+    Path folder = entry(rank, counters, group.formulas(), parts, countsParts, null).create(output);
+    if (own.isEmpty()) {
+      return underTool(folder, List.of("env"), Map.of());
+    }
+    words.addAll(List.of("-o", folder.resolve(RankFile.COUNTS).toString()));
+    words.addAll(marker ? List.of("-m") : List.of());
+    return underTool(folder, words, Map.of(MarkerFiles.FOLDER, folder.toString()));
+  }
+
+  /** LIKWID numbers CPUs within the mask. Its -C would pin the rank over again. */
+  private List<String> likwid(IdSet cpus, String group) {
+    return new ArrayList<>(
+        List.of(tool.program, "-O", "-c", "L:N:0-" + (cpus.size() - 1), "-g", group));
+  }
+
+  private static Start underTool(Path folder, List<String> tool, Map<String, String> variables) {
+    List<String> words = new ArrayList<>(List.of(folder.toString(), "" + tool.size()));
+    words.addAll(tool);
+    return new Start("measured", words, variables);
+  }
+
+  private RankFile entry(
+      MeasuredRank rank,
+      List<String> counters,
+      Map<String, String> formulas,
+      List<String> parts,
+      boolean countsParts,
+      Place place) {
+    Origin origin = rank.origin();
+    return new RankFile(
+        RankFile.FORMAT,
+        tool,
+        events,
+        counters,
+        origin.launch(),
+        origin.rank(),
+        origin.size(),
+        origin.host(),
+        rank.cpus().toString(),
+        formulas,
+        parts,
+        countsParts,
+        place);
+  }
+
+  private record ToolAnswer(int status, String said) {}
+
+  /** Lets the tool count for a moment. */
+  private ToolAnswer run(List<String> start) throws InterruptedException {
+    List<String> words = new ArrayList<>(start);
     words.addAll(tool == Tool.PERF ? List.of("true") : List.of("-S", "1ms"));
-    String said;
-    Process process;
     try {
-      process = new ProcessBuilder(words).redirectErrorStream(true).start();
-      said = new String(process.getInputStream().readAllBytes(), UTF_8);
+      Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
+      String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+      return new ToolAnswer(process.waitFor(), said);
     } catch (IOException e) {
       throw new IllegalStateException(
           "cannot run " + tool.program + "; install it or load its module", e);
     }
+  }
+
+  /** What the tool prints if it works. */
+  private String trial(List<String> words) throws InterruptedException {
+    ToolAnswer answer = run(words);
     // likwid-perfctr ends with 0 after some of its errors.
-    if (process.waitFor() == 0 && (tool == Tool.PERF || said.contains("TABLE,"))) {
-      return said;
+    if (answer.status() == 0 && (tool == Tool.PERF || answer.said().contains("TABLE,"))) {
+      return answer.said();
     }
-    throw refusal(said);
+    throw refusal(answer.said());
   }
 
   private RuntimeException refusal(String said) {

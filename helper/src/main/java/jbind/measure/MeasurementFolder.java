@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,18 +20,31 @@ import java.util.stream.Stream;
 import jbind.base.BadInputException;
 import jbind.base.IdSet;
 import jbind.binding.MarkerFiles;
+import jbind.profile.JobProfile;
+import jbind.profile.RankTimes;
+import jbind.profile.Tally;
 import jbind.rank.Origin;
 
 /** Reads what the ranks left, and adds a row for each rank or worker that left nothing. */
 public final class MeasurementFolder {
   private static final Pattern MARKER_FILE = Pattern.compile(MarkerFiles.NAME);
+  private static final Pattern ENDING = Pattern.compile("(exit|signal) \\d{1,3}");
+  private static final String REPEATED =
+      "a rank ran several times, and the efficiency is of its first; give each run its own --output";
 
   private final boolean keepFailed;
   private final List<Row> rows = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
   private final Map<String, BitSet> seen = new TreeMap<>();
   private final Map<String, Integer> sizes = new HashMap<>();
-  private final Map<String, Quantity> quantities = new HashMap<>();
+  private final Totals totals = new Totals();
+  private final Map<String, Tally> tallies = new TreeMap<>();
+
+  /** Most ranks have the same texts and formulas; one copy of each keeps a large report small. */
+  private final Map<String, String> texts = new HashMap<>();
+
+  private final Map<Place, Place> places = new HashMap<>();
+  private final Map<String, Formula> formulas = new HashMap<>();
 
   private MeasurementFolder(boolean keepFailed) {
     this.keepFailed = keepFailed;
@@ -45,10 +59,8 @@ public final class MeasurementFolder {
     }
     MeasurementFolder reader = new MeasurementFolder(keepFailed);
     try {
-      for (Path folder : list(output)) {
-        if (Files.exists(folder.resolve(RankFile.FILE))) {
-          reader.readRank(folder);
-        }
+      for (String name : list(output)) {
+        reader.readRank(output.resolve(name));
       }
     } catch (AccessDeniedException e) {
       throw new BadInputException("you may not read " + e.getFile(), e);
@@ -61,35 +73,71 @@ public final class MeasurementFolder {
   }
 
   private void readRank(Path folder) throws IOException {
-    RankFile entry = RankFile.read(folder).orElse(null);
+    String description = RankFile.text(folder.resolve(RankFile.FILE));
+    RankFile entry = RankFile.read(folder, description).orElse(null);
     if (entry == null) {
-      warnings.add("left out " + folder.getFileName() + ", whose " + RankFile.FILE + " is damaged");
+      if (Files.exists(folder.resolve(RankFile.FILE))) {
+        warnings.add(
+            "left out " + folder.getFileName() + ", whose " + RankFile.FILE + " is damaged");
+      }
       return;
     }
-    seen.computeIfAbsent(entry.launch(), launch -> new BitSet()).set(entry.rank());
+    BitSet ranks = seen.computeIfAbsent(entry.launch(), launch -> new BitSet());
+    if (entry.tool() == Tool.PROFILE && ranks.get(entry.rank()) && !warnings.contains(REPEATED)) {
+      warnings.add(REPEATED);
+    }
+    ranks.set(entry.rank());
     sizes.merge(entry.launch(), entry.size(), Math::max);
-    String counts = RankFile.text(folder.resolve(RankFile.COUNTS));
-    Map<Quantity, Double> values =
-        entry.tool() == Tool.PERF ? PerfOutput.read(counts) : LikwidOutput.csv(counts);
+    totals.noteParts(entry);
     String ending = RankFile.text(folder.resolve(RankFile.STATUS)).strip();
     String status =
-        ending.matches("(exit|signal) \\d{1,3}")
-            ? ending.replace("exit 0", Row.OK)
-            : Row.UNFINISHED;
-    if (!status.equals(Row.OK) && !keepFailed) {
+        ENDING.matcher(ending).matches() ? ending.replace("exit 0", Row.OK) : Row.UNFINISHED;
+    boolean counts = status.equals(Row.OK) || keepFailed;
+    Map<Quantity, Double> values = readValues(folder, entry, counts);
+    if (!counts) {
       values.replaceAll((quantity, value) -> Double.NaN);
     }
-    boolean hasWorkers = readWorkers(folder, entry);
+    boolean hasWorkers = entry.tool() == Tool.LIKWID && readWorkers(folder, entry);
     // A pool's parent often marks no region itself, and is not missing for that.
     if (!(hasWorkers && values.isEmpty() && status.equals(Row.OK))) {
       add(entry, null, entry.cpus(), status, values);
     }
   }
 
+  /** {@code counts} is whether the rank's values will be part of the totals. */
+  private Map<Quantity, Double> readValues(Path folder, RankFile entry, boolean counts)
+      throws IOException {
+    String file = entry.tool() == Tool.PROFILE ? RankFile.PROFILE : RankFile.COUNTS;
+    String text = RankFile.text(folder.resolve(file));
+    return switch (entry.tool()) {
+      case PERF -> {
+        Map<String, Double> partly = new HashMap<>();
+        Map<Quantity, Double> values = PerfOutput.read(text, partly);
+        if (counts) {
+          partly.forEach(totals::noteCountedShare);
+        }
+        yield values;
+      }
+      case LIKWID -> {
+        Map<String, Formula> metrics = new LinkedHashMap<>();
+        entry
+            .formulas()
+            .forEach((name, sum) -> metrics.put(name, formulas.computeIfAbsent(sum, Formula::new)));
+        yield LikwidOutput.csv(text, metrics);
+      }
+      case PROFILE -> {
+        Optional<RankTimes> times = RankTimes.read(text);
+        Tally tally = tallies.computeIfAbsent(entry.launch(), launch -> new Tally());
+        times.filter(unused -> counts).ifPresent(tally::add);
+        yield times.map(ProfileValues::of).orElseGet(HashMap::new);
+      }
+    };
+  }
+
   private boolean readWorkers(Path folder, RankFile entry) throws IOException {
     Map<String, BitSet> absent = new TreeMap<>();
-    for (Path file : list(folder)) {
-      Matcher name = MARKER_FILE.matcher(file.getFileName().toString());
+    for (String file : list(folder)) {
+      Matcher name = MARKER_FILE.matcher(file);
       if (name.matches()) {
         if (!absent.containsKey(name.group(1))) {
           absent.put(name.group(1), new BitSet());
@@ -99,25 +147,37 @@ public final class MeasurementFolder {
         absent.get(name.group(1)).clear(worker);
         BitSet cpus = new BitSet();
         Map<Quantity, Double> values =
-            LikwidOutput.markers(RankFile.text(file), entry.counters(), cpus);
+            LikwidOutput.markers(RankFile.text(folder.resolve(file)), entry.counters(), cpus);
         add(entry, worker, IdSet.of(cpus).toString(), Row.OK, values);
       }
     }
     for (BitSet workers : absent.values()) {
-      workers.stream().forEach(worker -> add(entry, worker, "", Row.NO_DATA, Map.of()));
+      for (int worker : workers.stream().toArray()) {
+        add(entry, worker, "", Row.NO_DATA, Map.of());
+      }
     }
     return !absent.isEmpty();
   }
 
   private void add(
-      RankFile entry, Integer worker, String cpus, String status, Map<Quantity, Double> values) {
-    // All ranks have the same quantities; one copy of each keeps a large report small.
-    Map<Quantity, Double> kept = new LinkedHashMap<>();
-    values.forEach(
-        (quantity, value) ->
-            kept.put(quantities.computeIfAbsent(quantity.key(), key -> quantity), value));
+      RankFile entry, Integer worker, String cpus, String status, Map<Quantity, Double> values)
+      throws IOException {
     String shown = status.equals(Row.OK) && values.isEmpty() ? Row.NO_DATA : status;
-    add(new Row(entry.launch(), entry.rank(), worker, entry.host(), cpus, shown, kept));
+    Place place = entry.place() == null ? null : places.computeIfAbsent(entry.place(), key -> key);
+    add(
+        new Row(
+            once(entry.launch()),
+            entry.rank(),
+            worker,
+            once(entry.host()),
+            once(cpus),
+            once(shown),
+            place,
+            totals.add(values)));
+  }
+
+  private String once(String text) {
+    return texts.computeIfAbsent(text, key -> key);
   }
 
   private void add(Row row) {
@@ -133,7 +193,8 @@ public final class MeasurementFolder {
         (launch, ranks) ->
             IntStream.range(0, sizes.get(launch))
                 .filter(rank -> !ranks.get(rank))
-                .forEach(rank -> add(new Row(launch, rank, null, "", "", Row.NO_DATA, Map.of()))));
+                .forEach(
+                    rank -> add(new Row(launch, rank, null, "", "", Row.NO_DATA, null, Map.of()))));
     rows.sort(
         Comparator.comparing(Row::launch)
             .thenComparingInt(Row::rank)
@@ -141,12 +202,21 @@ public final class MeasurementFolder {
     if (seen.size() > 1) {
       warnings.add("the totals merge " + seen.size() + " launches");
     }
-    return Report.of(rows, warnings);
+    List<Report.Summary> summaries = totals.summaries(rows.size());
+    warnings.addAll(totals.warnings(summaries));
+    Map<String, JobProfile> profiles = new TreeMap<>();
+    tallies.forEach(
+        (launch, tally) -> {
+          if (!tally.isEmpty()) {
+            profiles.put(launch, tally.profile());
+          }
+        });
+    return new Report(rows, summaries, profiles, warnings);
   }
 
-  private static List<Path> list(Path folder) throws IOException {
+  private static List<String> list(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      return files.sorted().toList();
+      return files.map(file -> file.getFileName().toString()).sorted().toList();
     }
   }
 }

@@ -8,12 +8,14 @@ import java.util.DoubleSummaryStatistics;
  * @param region the marker region; empty for the whole run
  */
 public record Quantity(String region, String name, String unit, Merge merge) {
+  static final double LARGEST = 1e100;
+
   /** How the values of several CPUs, or ranks, make one. */
   public enum Merge {
     SUM,
     MAXIMUM,
     MEAN,
-    /** Counted for a whole socket, which ranks may share: it adds up over one rank's CPUs only. */
+    /** Counted for a whole socket: it adds up only if one rank counted each. */
     SHARED;
 
     double of(DoubleSummaryStatistics values) {
@@ -33,10 +35,14 @@ public record Quantity(String region, String name, String unit, Merge merge) {
   /** NaN, which stands for missing, unless the text is a plain finite number. */
   static double number(String text) {
     String number = text.strip().replace(',', '.');
-    double value =
-        number.matches("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?")
-            ? Double.parseDouble(number)
-            : Double.NaN;
-    return Math.abs(value) < 1e100 ? value : Double.NaN;
+    if (number.isEmpty() || !Character.isDigit(number.charAt(number.length() - 1))) {
+      return Double.NaN;
+    }
+    try {
+      double value = Double.parseDouble(number);
+      return Math.abs(value) < LARGEST ? value : Double.NaN;
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
   }
 }

@@ -6,9 +6,12 @@ import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,6 +24,10 @@ import jbind.rank.Origin;
  * waits for another. Later releases must go on reading every format that was ever written.
  *
  * @param counters LIKWID's, as {@code EVENT:COUNTER}, in the order of a marker file's numbers
+ * @param formulas those of the LIKWID group's metrics
+ * @param parts the sockets and caches whose shared counters the events need
+ * @param countsParts whether this rank counts those, and does not leave them to another
+ * @param place only for a profile
  */
 record RankFile(
     int format,
@@ -31,15 +38,27 @@ record RankFile(
     int rank,
     int size,
     String host,
-    String cpus) {
-  static final int FORMAT = 1;
+    String cpus,
+    Map<String, String> formulas,
+    List<String> parts,
+    boolean countsParts,
+    Place place) {
+  /** Format 2 added the last four fields and the tool {@code profile}. */
+  static final int FORMAT = 2;
+
   static final String FILE = "rank.json";
   static final String COUNTS = "counts.csv";
+  static final String PROFILE = "profile.json";
 
-  /**
-   * Written by measure/measured.c once the command has ended: {@code exit N} or {@code signal N}.
-   */
+  /** Written by measure/ending.c once the command has ended: {@code exit N} or {@code signal N}. */
   static final String STATUS = "status";
+
+  private static final Gson JSON = new Gson();
+
+  RankFile {
+    formulas = Objects.requireNonNullElse(formulas, Map.of());
+    parts = Objects.requireNonNullElse(parts, List.of());
+  }
 
   /** Makes the rank's folder, which no other rank or later run can get. */
   Path create(Path output) throws IOException {
@@ -52,16 +71,16 @@ record RankFile(
       } catch (FileAlreadyExistsException e) {
         continue;
       }
-      Files.writeString(folder.resolve(FILE), new Gson().toJson(this) + "\n");
+      Files.writeString(folder.resolve(FILE), JSON.toJson(this) + "\n");
       return folder;
     }
   }
 
   /** Empty if the file is damaged, as when its rank was killed while writing it. */
-  static Optional<RankFile> read(Path folder) throws IOException {
+  static Optional<RankFile> read(Path folder, String text) {
     RankFile entry;
     try {
-      entry = new Gson().fromJson(text(folder.resolve(FILE)), RankFile.class);
+      entry = JSON.fromJson(text, RankFile.class);
     } catch (JsonParseException e) {
       return Optional.empty();
     }
@@ -75,7 +94,9 @@ record RankFile(
   private boolean isWhole() {
     return Stream.of(tool, counters, launch, host, cpus).allMatch(Objects::nonNull)
         && !counters.contains(null)
-        && format == FORMAT
+        && formulas.values().stream().allMatch(Objects::nonNull)
+        && (place == null || place.isWhole())
+        && format >= 1
         && rank >= 0
         && rank < Origin.RANKS
         && size <= Origin.RANKS;
@@ -83,10 +104,16 @@ record RankFile(
 
   /** One of a rank's files; empty if it was never written. */
   static String text(Path file) throws IOException {
-    if (!Files.isRegularFile(file)) {
+    BasicFileAttributes found;
+    try {
+      found = Files.readAttributes(file, BasicFileAttributes.class);
+    } catch (FileSystemException e) {
       return "";
     }
-    if (Files.size(file) > Limits.FILE_BYTES) {
+    if (!found.isRegularFile()) {
+      return "";
+    }
+    if (found.size() > Limits.FILE_BYTES) {
       throw new BadInputException(
           file + " is larger than " + (Limits.FILE_BYTES >> 20) + " MiB, so it is no measurement");
     }

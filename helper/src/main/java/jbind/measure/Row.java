@@ -7,6 +7,7 @@ import java.util.Map;
  *
  * @param worker its number in a pool or a nested {@code jbind run}; null for the rank itself
  * @param status {@code ok}, {@code exit N}, {@code signal N}, {@code unfinished} or {@code no data}
+ * @param place null unless the rank was profiled
  * @param values NaN where an event was asked for but has no value
  */
 public record Row(
@@ -16,6 +17,7 @@ public record Row(
     String host,
     String cpus,
     String status,
+    Place place,
     Map<Quantity, Double> values) {
   static final String OK = "ok";
   static final String UNFINISHED = "unfinished";

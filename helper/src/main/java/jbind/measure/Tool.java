@@ -7,7 +7,9 @@ public enum Tool {
   @SerializedName("perf")
   PERF("perf"),
   @SerializedName("likwid")
-  LIKWID("likwid-perfctr");
+  LIKWID("likwid-perfctr"),
+  @SerializedName("profile")
+  PROFILE("jbind-profiled");
 
   final String program;
 

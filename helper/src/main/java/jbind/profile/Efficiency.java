@@ -22,7 +22,7 @@ public record Efficiency(
   }
 
   /** Takes seconds of useful time, and those from MPI_Init to MPI_Finalize. */
-  public static Efficiency of(double mean, double highestNodeMean, double highest, double elapsed) {
+  static Efficiency of(double mean, double highestNodeMean, double highest, double elapsed) {
     if (!(elapsed > 0)) {
       return UNKNOWN;
     }
@@ -32,6 +32,12 @@ public record Efficiency(
         share(mean, elapsed),
         share(highestNodeMean, highest),
         share(mean, highestNodeMean));
+  }
+
+  /** For the ranks of one node, which say nothing of the others. */
+  public static Efficiency ofOneNode(double mean, double highest, double elapsed) {
+    Efficiency all = of(mean, mean, highest, elapsed);
+    return new Efficiency(all.loadBalance, all.communication, all.parallel, all.loadBalance, null);
   }
 
   /** Ranks that all did nothing useful are even. */

@@ -102,13 +102,15 @@ public final class Site {
 
   /** Starts a reply with a new snapshot for the client to keep, and any warning about the site. */
   public Reply reply() {
-    Reply reply = new Reply();
-    if (discovered != null && isComplete(discovered)) {
-      reply.add("snapshot", snapshot());
-    }
     return problem.isEmpty()
-        ? reply
-        : reply.say("warning: ignoring the site's defaults: " + problem);
+        ? quietReply()
+        : quietReply().say("warning: ignoring the site's defaults: " + problem);
+  }
+
+  /** The same for a command that has no use for the site's defaults. */
+  public Reply quietReply() {
+    boolean worthKeeping = discovered != null && isComplete(discovered);
+    return worthKeeping ? new Reply().add("snapshot", snapshot()) : new Reply();
   }
 
   /** The reply to a job that is not to be bound. A user's own {@code off} is never commented on. */

@@ -30,14 +30,10 @@ public record RankIdentity(String job, int rank, int size, IdSet cpus, IdSet mem
     if (!values.get(0).equals("1")) {
       return Optional.empty();
     }
-    Map<String, String> variables = new HashMap<>();
-    for (int i = 0; i < values.size(); i++) {
-      variables.put(VARIABLES.get(i), values.get(i));
-    }
     try {
       return Optional.of(
           new RankIdentity(
-              Text.oneLine(Launcher.job(variables)),
+              job(values),
               Text.number("JBIND_RANK", values.get(1), 0, Limits.RANKS),
               Text.number("JBIND_SIZE", values.get(2), 0, Limits.RANKS),
               IdSet.parse("JBIND_CPUS", values.get(3)),
@@ -46,6 +42,26 @@ public record RankIdentity(String job, int rank, int size, IdSet cpus, IdSet mem
       // Any process can set these to anything, and must not end the watch by it.
       return Optional.empty();
     }
+  }
+
+  /** For a rank that is profiled and not bound, and so has no NUMA nodes of its own. */
+  public static RankIdentity of(Procfs procfs, RankRecord record) {
+    IdSet cpus;
+    try {
+      cpus = IdSet.parse("the record's CPUs", record.cpus());
+    } catch (BadInputException e) {
+      cpus = IdSet.EMPTY;
+    }
+    String job = job(procfs.variables(record.pid(), VARIABLES));
+    return new RankIdentity(job, record.localRank(), record.size(), cpus, IdSet.EMPTY);
+  }
+
+  private static String job(List<String> values) {
+    Map<String, String> variables = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      variables.put(VARIABLES.get(i), values.get(i));
+    }
+    return Text.oneLine(Launcher.job(variables));
   }
 
   /** Flux writes its ids with {@code ƒ} or {@code f}, by the locale. */

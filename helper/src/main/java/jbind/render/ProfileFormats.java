@@ -50,7 +50,9 @@ public final class ProfileFormats {
     Efficiency figures = profile.efficiency();
     if (!figures.isKnown()) {
       return "efficiency unknown: "
-          + (profile.untimedBecause() == null ? "only one rank was timed" : profile.untimedBecause());
+          + (profile.untimedBecause() == null
+              ? "only one rank was timed"
+              : profile.untimedBecause());
     }
     return efficiency(
         figures,

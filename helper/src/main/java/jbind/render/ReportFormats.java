@@ -5,84 +5,25 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import jbind.base.Text;
 import jbind.measure.Quantity;
 import jbind.measure.Report;
 import jbind.measure.Report.Summary;
 import jbind.measure.Row;
+import jbind.profile.Efficiency;
 
-/** A report as a table, JSON or CSV. What is missing is "missing", null or empty: never 0. */
+/** A report as JSON or CSV. What is missing is null or empty: never 0. */
 public final class ReportFormats {
   private static final List<String> IDENTITY =
       List.of("launch", "rank", "worker", "host", "cpus", "status");
+  private static final Pattern FORMULA = Pattern.compile("\\s*[-+=@]");
 
   private ReportFormats() {}
-
-  /** One table for each region. */
-  public static void table(Report report, PrintWriter out) {
-    Map<String, List<Summary>> regions = new LinkedHashMap<>();
-    for (Summary summary : report.summaries()) {
-      regions
-          .computeIfAbsent(summary.quantity().region(), region -> new ArrayList<>())
-          .add(summary);
-    }
-    if (regions.isEmpty()) {
-      regions.put("", List.of());
-    }
-    List<String> tables = new ArrayList<>();
-    regions.forEach(
-        (region, summaries) ->
-            tables.add(
-                (region.isEmpty() ? "" : "region " + Text.oneLine(region) + "\n")
-                    + table(report.rows(), summaries)));
-    out.print(String.join("\n", tables));
-  }
-
-  private static String table(List<Row> ranks, List<Summary> summaries) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
-        cells(
-            List.of("launch", "rank", "host", "cpus", "status"),
-            summaries,
-            summary -> heading(summary.quantity())));
-    for (Row row : ranks) {
-      String rank = row.rank() + (row.worker() == null ? "" : "." + row.worker());
-      List<String> identity = List.of(row.launch(), rank, row.host(), row.cpus(), row.status());
-      rows.add(
-          cells(identity, summaries, summary -> brief(row.value(summary.quantity()), "missing")));
-    }
-    rows.add(
-        cells(
-            label("total"),
-            summaries,
-            summary -> brief(summary.total(), summary.mean() == null ? "missing" : "-")));
-    rows.add(cells(label("imbalance"), summaries, summary -> brief(summary.imbalance(), "-")));
-    if (summaries.stream().anyMatch(summary -> summary.missing() > 0)) {
-      rows.add(cells(label("ranks missing"), summaries, summary -> "" + summary.missing()));
-    }
-    return Columns.align(rows);
-  }
-
-  private static List<String> label(String text) {
-    return List.of(text, "", "", "", "");
-  }
-
-  private static String heading(Quantity quantity) {
-    return quantity.name() + (quantity.unit().isEmpty() ? "" : " [" + quantity.unit() + "]");
-  }
-
-  private static List<String> cells(
-      List<String> first, List<Summary> summaries, Function<Summary, String> cell) {
-    return Stream.concat(first.stream(), summaries.stream().map(cell)).map(Text::oneLine).toList();
-  }
 
   public static void json(Report report, PrintWriter out) throws IOException {
     JsonWriter json = new JsonWriter(out);
@@ -107,7 +48,9 @@ public final class ReportFormats {
       }
       json.endObject();
     }
-    json.endObject().name("warnings").beginArray();
+    json.endObject().name("efficiency").jsonValue(SampleFormats.JSON.toJson(report.efficiency()));
+    json.name("profiles").jsonValue(SampleFormats.JSON.toJson(report.profiles()));
+    json.name("warnings").beginArray();
     for (String warning : report.warnings()) {
       json.value(warning);
     }
@@ -118,42 +61,73 @@ public final class ReportFormats {
   /** One line for each value. The figures over all ranks have their name in the rank column. */
   public static void csv(Report report, PrintWriter out) {
     out.println(String.join(",", IDENTITY) + ",region,event,unit,value");
+    List<String> quantities =
+        report.summaries().stream().map(summary -> csvFields(summary.quantity())).toList();
     for (Row row : report.rows()) {
-      List<String> identity =
-          List.of(
+      String identity =
+          csvFields(
               row.launch(),
               "" + row.rank(),
               Objects.toString(row.worker(), ""),
               row.host(),
               row.cpus(),
               row.status());
-      for (Summary summary : report.summaries()) {
-        out.println(csvLine(identity, summary.quantity(), exact(row.value(summary.quantity()))));
+      for (int i = 0; i < quantities.size(); i++) {
+        String value = exact(row.value(report.summaries().get(i).quantity()));
+        csvLine(out, identity + quantities.get(i), value);
       }
-      if (report.summaries().isEmpty()) {
-        out.println(csvLine(identity, new Quantity("", "", "", Quantity.Merge.SUM), null));
+      if (quantities.isEmpty()) {
+        csvLine(out, identity + csvFields("", "", ""), null);
       }
     }
     for (Summary summary : report.summaries()) {
       figures(summary)
           .forEach(
               (name, value) ->
-                  out.println(
-                      csvLine(List.of("", name, "", "", "", ""), summary.quantity(), value)));
+                  csvLine(
+                      out,
+                      csvFields("", name, "", "", "", "") + csvFields(summary.quantity()),
+                      value));
     }
+    report
+        .profiles()
+        .forEach((launch, profile) -> csvEfficiency(out, launch, profile.efficiency()));
   }
 
-  private static String csvLine(List<String> identity, Quantity quantity, String value) {
-    return Stream.concat(
-            identity.stream(), Stream.of(quantity.region(), quantity.name(), quantity.unit()))
-        .map(ReportFormats::csvText)
-        .collect(Collectors.joining(",", "", "," + Objects.toString(value, "")));
+  private static void csvEfficiency(PrintWriter out, String launch, Efficiency efficiency) {
+    SampleFormats.JSON
+        .toJsonTree(efficiency)
+        .getAsJsonObject()
+        .asMap()
+        .forEach(
+            (name, value) ->
+                csvLine(
+                    out,
+                    csvFields(launch, "efficiency", "", "", "", "", "", name, ""),
+                    value.isJsonNull() ? null : exact(value.getAsDouble())));
+  }
+
+  private static void csvLine(PrintWriter out, String fields, String value) {
+    out.print(fields + Objects.toString(value, "") + "\n");
+  }
+
+  private static String csvFields(Quantity quantity) {
+    return csvFields(quantity.region(), quantity.name(), quantity.unit());
+  }
+
+  /** A comma follows each. */
+  private static String csvFields(String... texts) {
+    StringBuilder fields = new StringBuilder();
+    for (String text : texts) {
+      fields.append(csvText(text)).append(',');
+    }
+    return fields.toString();
   }
 
   /** A spreadsheet would run text that starts like a formula. */
   private static String csvText(String text) {
     String line = Text.oneLine(text);
-    String inert = line.matches("\\s*[-+=@].*") ? "'" + line : line;
+    String inert = FORMULA.matcher(line).lookingAt() ? "'" + line : line;
     return inert.contains(",") || inert.contains("\"")
         ? '"' + inert.replace("\"", "\"\"") + '"'
         : inert;
@@ -167,6 +141,9 @@ public final class ReportFormats {
     figures.put("max", exact(summary.max()));
     figures.put("imbalance", exact(summary.imbalance()));
     figures.put("missing", "" + summary.missing());
+    if (summary.counted() != null) {
+      figures.put("counted", exact(summary.counted()));
+    }
     return figures;
   }
 
@@ -176,13 +153,16 @@ public final class ReportFormats {
   }
 
   /** Rounds to four digits, but never drops a digit before the point. */
-  private static String brief(Double value, String absent) {
+  static String brief(Double value, String absent) {
     return value == null
         ? absent
         : rounded(value, Math.max(4, Long.toString(value.longValue()).length()));
   }
 
   private static String rounded(double value, int digits) {
+    if (value == (long) value && Math.abs(value) < 1e15) {
+      return Long.toString((long) value);
+    }
     return BigDecimal.valueOf(value)
         .round(new MathContext(digits))
         .stripTrailingZeros()

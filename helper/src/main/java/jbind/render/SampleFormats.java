@@ -20,7 +20,8 @@ public final class SampleFormats {
           "threads/cpus",
           "runnable",
           "invol/s",
-          "remote");
+          "remote",
+          "mpi%");
   static final Gson JSON =
       new GsonBuilder()
           .serializeNulls()
@@ -35,6 +36,7 @@ public final class SampleFormats {
   }
 
   public static String table(Sample sample) {
+    boolean profiled = sample.ranks().stream().anyMatch(rank -> rank.launch() != null);
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     StringBuilder warnings = new StringBuilder();
     for (Sample.RankSample rank : sample.ranks()) {
@@ -49,19 +51,23 @@ public final class SampleFormats {
               rank.threads() + "/" + rank.cpuCount(),
               "" + rank.runnable(),
               whole(rank.involuntarySwitchesPerSecond()),
-              remote(rank)));
+              remote(rank),
+              whole(rank.mpiPercent())));
       for (String warning : rank.warnings()) {
         warnings.append("rank " + rank.rank() + " (pid " + rank.pid() + ") " + warning + "\n");
       }
     }
-    String balance = sample.balance() == null ? "-" : whole(100 * sample.balance()) + "%";
-    return Columns.align(rows)
-        + "load balance "
-        + balance
-        + " (mean over maximum) at "
-        + sample.time()
-        + "\n"
-        + warnings;
+    rows.replaceAll(row -> profiled ? row : row.subList(0, row.size() - 1));
+    return Columns.align(rows) + figures(sample) + " at " + sample.time() + "\n" + warnings;
+  }
+
+  /** Ranks that wait in MPI spin, so their CPU use is no load balance. */
+  private static String figures(Sample sample) {
+    if (sample.efficiency().isKnown()) {
+      return ProfileFormats.efficiency(sample.efficiency(), "");
+    }
+    String evenness = sample.balance() == null ? "-" : whole(100 * sample.balance()) + "%";
+    return "evenness of CPU use " + evenness + " (mean over maximum)";
   }
 
   private static String remote(Sample.RankSample rank) {

@@ -1,5 +1,6 @@
 package jbind.watch;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.Optional;
 import jbind.os.Procfs;
 import jbind.os.Procfs.Stat;
 import jbind.rank.RankIdentity;
+import jbind.rank.RankRecord;
 
 /** Keeps track of which processes belong to which rank, reading as little as it can. */
 final class Census {
@@ -24,12 +26,17 @@ final class Census {
     Optional<RankIdentity> badge = Optional.empty();
     WatchedRank rank;
     boolean placed;
+
+    /** Whether its parent keeps a record of it. */
+    boolean profiled;
   }
 
+  private final Path proc;
   private final Procfs procfs;
   private Map<Integer, Known> known = new HashMap<>();
 
-  Census(Procfs procfs) {
+  Census(Path proc, Procfs procfs) {
+    this.proc = proc;
     this.procfs = procfs;
   }
 
@@ -75,7 +82,11 @@ final class Census {
       process.scans = 0;
     }
     if (process.scans < 2 || !before.image().equals(process.stat.image())) {
-      process.badge = RankIdentity.of(procfs, pid);
+      Optional<RankRecord> record =
+          RankRecord.keptBy(proc, process.stat.parent()).filter(kept -> kept.pid() == pid);
+      process.profiled = record.isPresent();
+      process.badge =
+          RankIdentity.of(procfs, pid).or(() -> record.map(kept -> RankIdentity.of(procfs, kept)));
       process.placed = false;
     }
     return true;
@@ -96,6 +107,9 @@ final class Census {
       process.rank = outer;
     } else {
       process.rank = new WatchedRank(pid, process.badge.get(), outer);
+    }
+    if (process.profiled) {
+      process.rank.keeper = process.stat.parent();
     }
   }
 }

@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jbind.os.Procfs;
+import jbind.profile.Efficiency;
+import jbind.rank.RankRecord;
 
-/** Samples a node's bound ranks. It only reads procfs, so it cannot disturb them. */
+/** Samples a node's bound or profiled ranks. It only reads, so it cannot disturb them. */
 public final class Watch {
   /** Reading where memory lies is slow, so ranks take turns within this share of the time. */
   private static final double MEMORY_SHARE = 0.005;
@@ -22,6 +24,7 @@ public final class Watch {
   private static final int SAMPLES_BETWEEN_MEMORY_READS = 5;
   private static final double IDLE_CPUS = 0.05;
 
+  private final Path proc;
   private final Procfs procfs;
   private final Census census;
   private final String job;
@@ -30,8 +33,9 @@ public final class Watch {
 
   /** An empty {@code job} is any job, or none. */
   public Watch(Path proc, String job) {
+    this.proc = proc;
     procfs = new Procfs(proc);
-    census = new Census(procfs);
+    census = new Census(proc, procfs);
     this.job = job;
   }
 
@@ -58,6 +62,7 @@ public final class Watch {
     ranks.removeIf(
         rank -> outers.contains(rank) && (rank.busyCpus == null || rank.busyCpus < IDLE_CPUS));
     ranks.removeIf(rank -> rank.mask.isEmpty());
+    ranks.forEach(rank -> rank.readRecord(proc));
     readMemory(ranks, seconds, allMemory);
 
     Map<Integer, Double> demand = new HashMap<>();
@@ -78,7 +83,20 @@ public final class Watch {
     return new Sample(
         Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
         use.getMax() > 0 ? round(use.getAverage() / use.getMax()) : null,
+        efficiency(ranks),
         ranks.stream().map(rank -> describe(rank, demand)).toList());
+  }
+
+  private static Efficiency efficiency(List<WatchedRank> ranks) {
+    List<WatchedRank> timed = ranks.stream().filter(rank -> rank.spanSeconds() > 0).toList();
+    if (timed.stream().map(rank -> rank.record.launch()).distinct().count() != 1
+        || timed.size() < Math.min(2, timed.get(0).record.size())) {
+      return Efficiency.UNKNOWN;
+    }
+    DoubleSummaryStatistics useful =
+        timed.stream().mapToDouble(WatchedRank::usefulSeconds).summaryStatistics();
+    double elapsed = timed.stream().mapToDouble(WatchedRank::spanSeconds).max().orElseThrow();
+    return Efficiency.ofOneNode(useful.getAverage(), useful.getMax(), elapsed);
   }
 
   private void readMemory(List<WatchedRank> ranks, double seconds, boolean all) {
@@ -120,6 +138,9 @@ public final class Watch {
               + rank.mask
               + "; check OMP_PLACES, OMP_PROC_BIND and KMP_AFFINITY");
     }
+    RankRecord record = rank.record;
+    boolean timed = record != null && record.isTimed();
+    double span = rank.spanSeconds();
     return new Sample.RankSample(
         rank.badge.job(),
         rank.badge.rank(),
@@ -137,6 +158,10 @@ public final class Watch {
         rank.remoteBytes,
         oversubscribed,
         shrunk,
+        record == null ? null : record.launch(),
+        span > 0 ? round(100 * (1 - rank.usefulSeconds() / span)) : null,
+        timed ? round(Math.max(0, record.spanNs() - record.mpiNs()) / 1e9) : null,
+        timed ? round(record.mpiNs() / 1e9) : null,
         warnings);
   }
 

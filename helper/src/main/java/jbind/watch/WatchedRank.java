@@ -1,5 +1,6 @@
 package jbind.watch;
 
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import jbind.os.Procfs;
 import jbind.os.Procfs.Stat;
 import jbind.os.Procfs.Task;
 import jbind.rank.RankIdentity;
+import jbind.rank.RankRecord;
 
 /** One rank's processes, and what they did between the last two looks. */
 final class WatchedRank {
@@ -19,6 +21,14 @@ final class WatchedRank {
 
   /** The rank that started this one through a nested {@code jbind run}, or null. */
   final WatchedRank outer;
+
+  /** The process that keeps its record; 0 unless it is profiled. */
+  int keeper;
+
+  /** The record at the last two looks, or null. */
+  RankRecord record;
+
+  private RankRecord recordBefore;
 
   String command = "";
   int threads;
@@ -99,6 +109,23 @@ final class WatchedRank {
     processes = now;
   }
 
+  void readRecord(Path proc) {
+    recordBefore = record;
+    record = keeper == 0 ? null : RankRecord.keptBy(proc, keeper).orElse(null);
+  }
+
+  /** The time between the last two looks in which MPI was running; 0 unless that is known. */
+  double spanSeconds() {
+    boolean known = record != null && recordBefore != null && record.isTimed();
+    return known ? Math.max(0, record.spanNs() - recordBefore.spanNs()) / 1e9 : 0;
+  }
+
+  /** The part of a known span that was outside MPI calls. */
+  double usefulSeconds() {
+    double mpi = Math.max(0, record.mpiNs() - recordBefore.mpiNs()) / 1e9;
+    return Math.max(0, spanSeconds() - mpi);
+  }
+
   void readMemory(Procfs procfs, long sample) {
     long all = 0;
     long remote = 0;
@@ -110,7 +137,7 @@ final class WatchedRank {
     }
     memorySample = sample;
     memoryBytes = all > 0 ? all : null;
-    remoteBytes = all > 0 ? remote : null;
+    remoteBytes = all > 0 && !badge.mems().isEmpty() ? remote : null;
   }
 
   private static long ticks(Map<Integer, Stat> processes) {

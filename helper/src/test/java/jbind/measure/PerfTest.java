@@ -42,6 +42,16 @@ class PerfTest extends InShell {
   }
 
   @Test
+  void theCommandHasTheRanksOwnVariables() throws Exception {
+    assertEquals(
+        "",
+        sh(
+            "export PREFIX=/own; diff <(env -u _ env | sort) <(env -u _ "
+                + MEASURE
+                + "env | sort)"));
+  }
+
+  @Test
   void aKilledRankIsMissingAndFailsTheLaunch() throws Exception {
     script(
         "app",

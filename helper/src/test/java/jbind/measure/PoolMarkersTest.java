@@ -17,6 +17,7 @@ class PoolMarkersTest {
     likwid.script(
         "pool",
         """
+        export LD_PRELOAD=$PWD/msr.so MSR_FILE=registers HWLOC_XMLFILE=zen2.xml HWLOC_THISSYSTEM=1
         PYTHONPATH='%s/python' exec /usr/bin/python3 - <<'END'
         import ctypes, jbind, multiprocessing, os
         context = multiprocessing.get_context("fork")

@@ -2,6 +2,7 @@ package jbind.measure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.gson.JsonObject;
@@ -12,12 +13,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jbind.base.BadInputException;
 import jbind.cli.Jbind;
+import jbind.measure.Quantity.Merge;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportTest extends InShell {
   private static final Path PERF = RESOURCES.resolve("format-1/perf");
@@ -72,6 +79,86 @@ class ReportTest extends InShell {
   }
 
   @Test
+  void aMetricOfUncountedEventsIsMissingInTheFirstFormatToo() throws Exception {
+    sh(
+        "cp -r '"
+            + RESOURCES
+            + "/format-1/likwid' out; echo 'Bogus [MFLOP/s],0,0,,,' >>out/flux-f2b.0/counts.csv");
+    assertEquals("null", event(json(directory.resolve("out")), "solve/Bogus [MFLOP/s]", "mean"));
+  }
+
+  @Test
+  void eachSocketCountsOnceAndAnAbsentMemoryChannelLosesNoMetric() throws Exception {
+    JsonObject report = json(RESOURCES.resolve("format-2/likwid"));
+    assertEquals("140", event(report, "CAS_COUNT_RD:MBOX0C0", "total"));
+    assertEquals("8960", event(report, "Volume [Bytes]", "total"));
+    assertEquals("0.75", event(report, "DP [MFLOP/s]", "total"));
+    assertEquals("null", event(report, "Lost [MFLOP/s]", "mean"));
+    sh("cp -r '" + RESOURCES + "/format-2/likwid' out; echo 'exit 1' >out/slurm-7.0.2/status");
+    assertEquals("null", event(json(directory.resolve("out")), "CAS_COUNT_RD:MBOX0C0", "total"));
+  }
+
+  @Test
+  void anEventThatPerfCountedForPartOfTheTimeIsNamed() throws Exception {
+    String table =
+        sh(
+            "cp -r '"
+                + PERF
+                + "' out; sed -i '/faults/s/100.00/37,50/' out/*.1/counts.csv; jbind report out");
+    assertHas("^time counted +- +- +37%$", table);
+    assertHas("warning: perf counted page-faults for as little as 37% of the time", table);
+    assertEquals("0.375", event(json(directory.resolve("out")), "page-faults", "counted"));
+  }
+
+  @Test
+  void aProfileShowsInEveryFormatAndTextStaysText() throws Exception {
+    Path folder = RESOURCES.resolve("format-2/profile");
+    assertEquals(
+        "{'load_balance':0.625,'communication':0.8,'parallel':0.5,'load_balance_within_nodes':0.875,'load_balance_between_nodes':0.7143}",
+        json(folder).get("efficiency").toString().replace('"', '\''));
+    sh("cp -r '" + folder + "' out; sed -i 's/n2/<b>/' out/*/*.json");
+    assertHas(
+        "(?s)^slurm-9.0 +1 +n1 +4-7 +ok +11 +6 +4 .*load balance 63% ", sh("jbind report out"));
+    assertHas("^slurm-9.0,efficiency,,,,,,parallel,,0.5$", sh("jbind report out --format csv"));
+    String page = sh("jbind report out --format html");
+    assertHas("(?s)<td>&lt;b&gt;</td>.*Cores 4-7 of 8.*class=useful style=\"width:9.99%\"", page);
+    assertFalse(page.matches("(?s).*(<script|src=|href=|url\\().*"), page);
+  }
+
+  @Test
+  void valuesComeBackFromTheTemporaryFile() throws Exception {
+    ValueStore store = new ValueStore();
+    List<Map<Quantity, Double>> kept = new ArrayList<>();
+    List<Quantity> quantities =
+        IntStream.range(0, 999).mapToObj(i -> new Quantity("", "e" + i, "", Merge.SUM)).toList();
+    for (int row = 0; row < 1200; row++) {
+      Map<Quantity, Double> values = new LinkedHashMap<>();
+      for (Quantity quantity : quantities) {
+        values.put(quantity, 1000.0 * row + values.size());
+      }
+      kept.add(store.keep(values));
+    }
+    for (int row = 0; row < kept.size(); row++) {
+      assertEquals(1000.0 * row, kept.get(row).get(quantities.get(0)));
+      assertEquals(1000.0 * row + 998, kept.get(row).get(quantities.get(998)));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1.E-06*(PMC0+PMC1:EDGEDETECT)/time, 2e-6",
+    "8-2-1+8/2/2*3, 11",
+    "-(1+PMC0), -3",
+    "1/0, NaN",
+    "MAX(1), NaN",
+    "(1, NaN",
+    "1+, NaN"
+  })
+  void formulasAreArithmetic(String formula, double value) {
+    assertEquals(value, new Formula(formula).evaluate(name -> 2), 1e-12);
+  }
+
+  @Test
   void csvKeepsTextAsText() throws Exception {
     String csv =
         sh(
@@ -87,7 +174,7 @@ class ReportTest extends InShell {
     assertHas(
         "no readable measurement",
         assertThrows(BadInputException.class, () -> rows("", Row::status)).getMessage());
-    sh("cp -r '" + PERF + "' out; sed -i 's/:1,/:2,/' out/*.0/rank.json");
+    sh("cp -r '" + PERF + "' out; sed -i 's/:1,/:3,/' out/*.0/rank.json");
     assertHas(
         "needs a newer jbind",
         assertThrows(BadInputException.class, () -> rows("out", Row::status)).getMessage());
@@ -95,7 +182,7 @@ class ReportTest extends InShell {
 
   @Test
   void oneDamagedFileNeverLosesTheOtherRanks() throws Exception {
-    sh("cp -r '" + RESOURCES + "'/format-1/*/* .");
+    sh("cp -r '" + RESOURCES + "'/format-*/*/* .");
     List<Path> files;
     try (Stream<Path> all = Files.walk(directory)) {
       files =

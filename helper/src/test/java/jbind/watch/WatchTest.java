@@ -127,7 +127,7 @@ class WatchTest extends InShell {
         sh(
             "export SLURM_JOB_ID=$$\n"
                 + example("watch").replace("&\n", "& await '[[ -e ready0 && -e ready1 ]]'\n"));
-    assertHas("(?s)^\\d+ +0 +\\d+ +sleep .*^\\d+ +1 +\\d+ +sleep .*^load balance", table);
+    assertHas("(?s)^\\d+ +0 +\\d+ +sleep .*^\\d+ +1 +\\d+ +sleep .*^evenness of CPU use", table);
   }
 
   @Test

@@ -1,0 +1,36 @@
+/* Prints the nanoseconds that an 8-byte message takes without and with a preloaded tool.
+ *
+ * The PMPI names pass every tool by, so one run can alternate between the two. That matters, since
+ * the cores that two runs get can differ by more than any tool costs. */
+#include <mpi.h>
+#include <stdio.h>
+
+enum { ROUNDS = 400, MESSAGES = 2000 };
+
+static double message_ns(int rank, __typeof__(MPI_Send) *send, __typeof__(MPI_Recv) *receive) {
+    double payload = 0;
+    double start = MPI_Wtime();
+    for (int i = 0; i < MESSAGES; i++) {
+        if (i % 2 == rank) {
+            send(&payload, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD);
+        } else {
+            receive(&payload, 1, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        }
+    }
+    return (MPI_Wtime() - start) * 1e9 / MESSAGES;
+}
+
+int main(int argc, char **argv) {
+    int rank = 0;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int round = 0; round < ROUNDS; round++) {
+        double plain = message_ns(rank, PMPI_Send, PMPI_Recv);
+        double timed = message_ns(rank, MPI_Send, MPI_Recv);
+        if (rank == 0) {
+            printf("%.1f %.1f\n", plain, timed);
+        }
+    }
+    MPI_Finalize();
+    return 0;
+}

@@ -1,0 +1,27 @@
+package jbind.measure;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import jbind.measure.Quantity.Merge;
+import jbind.profile.RankTimes;
+
+/** A profiled rank's times as the values of a report. */
+public final class ProfileValues {
+  public static final Quantity ELAPSED = new Quantity("", "elapsed", "s", Merge.MAXIMUM);
+  public static final Quantity USEFUL = new Quantity("", "useful", "s", Merge.SUM);
+  public static final Quantity MPI = new Quantity("", "mpi", "s", Merge.SUM);
+  public static final Quantity CPU = new Quantity("", "cpu", "s", Merge.SUM);
+  public static final Quantity MEMORY = new Quantity("", "memory", "MiB", Merge.SUM);
+
+  private ProfileValues() {}
+
+  static Map<Quantity, Double> of(RankTimes times) {
+    Map<Quantity, Double> values = new LinkedHashMap<>();
+    values.put(ELAPSED, times.elapsedNs() / 1e9);
+    values.put(USEFUL, times.usefulSeconds());
+    values.put(MPI, times.mpiSeconds());
+    values.put(CPU, times.cpuNs() / 1e9);
+    values.put(MEMORY, times.memoryBytes() / (double) (1 << 20));
+    return values;
+  }
+}

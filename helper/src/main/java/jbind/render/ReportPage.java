@@ -1,0 +1,150 @@
+package jbind.render;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import jbind.base.Text;
+import jbind.measure.ProfileValues;
+import jbind.measure.Report;
+import jbind.measure.Row;
+import jbind.profile.JobProfile;
+
+/** A report as one page of HTML, which has no script and loads nothing. */
+public final class ReportPage {
+  /** Browsers are slow with more, and nobody reads them. */
+  private static final int MOST_ROWS = 2000;
+
+  private final PrintWriter out;
+
+  private ReportPage(PrintWriter out) {
+    this.out = out;
+  }
+
+  public static void print(Report report, PrintWriter out) throws IOException {
+    try (InputStream head = ReportPage.class.getResourceAsStream("/jbind/report-head.html")) {
+      out.print(new String(head.readAllBytes(), StandardCharsets.UTF_8));
+    }
+    ReportPage page = new ReportPage(out);
+    report.warnings().forEach(warning -> page.element("p", "Warning: " + warning));
+    Map<String, List<Row>> launches =
+        report.rows().stream().collect(Collectors.groupingBy(Row::launch));
+    report.profiles().forEach((name, profile) -> page.profile(name, profile, launches.get(name)));
+    page.tables(report);
+    out.println("</body></html>");
+  }
+
+  private void profile(String launch, JobProfile profile, List<Row> ranks) {
+    element("h2", launch);
+    out.print("<div class=figures>");
+    figure("Load balance", profile.efficiency().loadBalance());
+    figure("Communication efficiency", profile.efficiency().communication());
+    figure("Parallel efficiency", profile.efficiency().parallel());
+    figure("Cores busy", profile.coresBusy());
+    out.println("</div><ul>");
+    ProfileFormats.lines(profile).forEach(line -> element("li", line));
+    out.println("</ul>");
+    List<Row> shown = extremes(ranks);
+    if (shown.size() < ranks.size()) {
+      element("p", "These are the " + shown.size() + " ranks with the least and most useful time.");
+    }
+    double longest = shown.stream().mapToDouble(ReportPage::drawnSeconds).max().orElse(0);
+    out.println(
+        """
+        <table class=ranks><tr><th>Rank<th>Node<th>CPUs<th>Its cores, by NUMA domain<th class=wide>\
+        <i class=useful></i>Useful <i class=mpi></i>MPI <i class=untimed></i>Not timed\
+        <th>Useful<th>MPI""");
+    shown.forEach(rank -> rank(rank, longest));
+    out.println("</table>");
+  }
+
+  private void figure(String name, Double share) {
+    out.print("<div><b>" + ProfileFormats.percent(share) + "</b>" + name + "</div>");
+  }
+
+  private static double usefulOrNone(Row rank) {
+    return Objects.requireNonNullElse(rank.value(ProfileValues.USEFUL), -1.0);
+  }
+
+  /** Half from each end, in the order of the ranks. */
+  private static List<Row> extremes(List<Row> ranks) {
+    if (ranks.size() <= MOST_ROWS) {
+      return ranks;
+    }
+    double[] sorted = ranks.stream().mapToDouble(ReportPage::usefulOrNone).toArray();
+    Arrays.sort(sorted);
+    double low = sorted[MOST_ROWS / 2];
+    double high = sorted[sorted.length - MOST_ROWS / 2 - 1];
+    long ties = MOST_ROWS - Arrays.stream(sorted).filter(time -> time < low || time > high).count();
+    List<Row> shown = new ArrayList<>();
+    for (Row rank : ranks) {
+      double time = usefulOrNone(rank);
+      if (time < low || time > high || ((time == low || time == high) && ties-- > 0)) {
+        shown.add(rank);
+      }
+    }
+    return shown;
+  }
+
+  private static double drawnSeconds(Row rank) {
+    Double mpi = rank.value(ProfileValues.MPI);
+    return mpi == null
+        ? Objects.requireNonNullElse(rank.value(ProfileValues.ELAPSED), 0.0)
+        : mpi + usefulOrNone(rank);
+  }
+
+  private void rank(Row rank, double longest) {
+    Double useful = rank.value(ProfileValues.USEFUL);
+    Double mpi = rank.value(ProfileValues.MPI);
+    out.print("<tr>");
+    List.of("" + rank.rank(), rank.host(), rank.cpus()).forEach(text -> element("td", text));
+    out.print("<td>" + (rank.place() == null ? "" : PlaceStrip.svg(rank.place())) + "<td>");
+    if (useful != null) {
+      bar("useful", useful / longest);
+      bar("mpi", mpi / longest);
+    } else if (drawnSeconds(rank) > 0) {
+      bar("untimed", drawnSeconds(rank) / longest);
+    } else {
+      out.print(escaped(rank.status()));
+    }
+    for (Double seconds : Arrays.asList(useful, mpi)) {
+      element("td", seconds == null ? "unknown" : ProfileFormats.seconds(seconds));
+    }
+  }
+
+  private void bar(String kind, double share) {
+    out.printf(Locale.ROOT, "<i class=%s style=\"width:%.2f%%\"></i>", kind, 99.9 * share);
+  }
+
+  private void tables(Report report) {
+    List<Row> shown = report.rows().subList(0, Math.min(MOST_ROWS, report.rows().size()));
+    for (ReportTable table : ReportTable.of(report, shown)) {
+      element("h2", table.region().isEmpty() ? "All values" : "Region " + table.region());
+      if (shown.size() < report.rows().size()) {
+        element("p", "These are the first " + shown.size() + " ranks. The totals are of all.");
+      }
+      out.println("<table class=values>");
+      table.eachLine(
+          cells -> {
+            out.print("<tr>");
+            cells.forEach(text -> element("td", text));
+          });
+      out.println("</table>");
+    }
+  }
+
+  private void element(String tag, String text) {
+    out.println("<" + tag + ">" + escaped(text) + "</" + tag + ">");
+  }
+
+  private static String escaped(String text) {
+    return Text.oneLine(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  }
+}

@@ -1,0 +1,111 @@
+package jbind.profile;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import jbind.measure.InShell;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A profiled rank behaves as it would without the option, and leaves nothing behind. */
+class KeeperTest extends InShell {
+  private static final String PROFILED = "JBIND=profile jbind-exec ";
+  private static final String LEFT = "find profiles-* -mindepth 1";
+
+  @Test
+  void theCommandKeepsItsArgumentsDescriptorsAndEnd() throws Exception {
+    script(
+        "app",
+        "printf '[%s]' \"$@\" \"$(cat)\" \"$(cat <&3)\"; grep SigBlk /proc/self/status; exit 3");
+    String call = "./app 'a  b' '' <<<in 3<<<three 2>/dev/null || echo $?";
+    assertEquals(sh(call), sh(PROFILED + call));
+    assertEquals(
+        "-11",
+        sh(
+            "ulimit -c 0; JBIND=profile python3 -c \"import subprocess as s; "
+                + "print(s.call(['jbind-exec', 'sh', '-c', 'kill -SEGV \\$\\$'], stderr=s.DEVNULL))\""));
+  }
+
+  /** A leading minus signals the whole process group, as schedulers and terminals do. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "-"})
+  void aSignalArrivesOnce(String group) throws Exception {
+    script(
+        "app",
+        """
+        exec python3 -c "from signal import *
+        pthread_sigmask(SIG_BLOCK, [SIGRTMIN]); open('ready', 'w'); sigwait([SIGRTMIN])
+        print(sigtimedwait([SIGRTMIN], 0.4))\"""");
+    assertEquals(
+        "None",
+        sh(
+            "JBIND=profile setsid jbind-exec ./app 2>log & await '[[ -e ready ]]'; kill -RTMIN -- "
+                + group
+                + "$!; wait $!"));
+  }
+
+  @Test
+  void onlyTheOptionPreloadsAndTheUsersLibraryStaysOutOfTheCache() throws Exception {
+    assertHas(
+        "\\Anone\n/\\S+/jbind_preload.so:libm.so.6\n/\\S+/jbind_preload.so:libz.so.1\\z",
+        sh(
+            """
+            env -u LD_PRELOAD jbind-exec printenv LD_PRELOAD || echo none
+            LD_PRELOAD=libm.so.6 %1$s printenv LD_PRELOAD 2>log; ls jbind-* >before
+            LD_PRELOAD=libz.so.1 %1$s printenv LD_PRELOAD 2>log; ls jbind-* | diff before -
+            """
+                .formatted(PROFILED)));
+  }
+
+  @Test
+  void aProgramWithoutMpiGetsOneSummaryAndItsFile() throws Exception {
+    script("app", "exec python3 -c \"b'x' * ($JBIND_RANK * 100 << 20)\"");
+    assertHas(
+        "\\Ajbind: profile of 2 ranks on 1 node.*\n.*efficiency unknown: no MPI.*\n.*\n.* held 1\\d\\d MiB\n"
+            + "(.*idle.*\n)?\\{.*\"efficiency\":\\{\"load_balance\":null,.*\\}\\z",
+        sh("JBIND_PROFILE_SUMMARY=s.json jbind run -n 2 -o profile ./app; cat s.json; " + LEFT));
+  }
+
+  @Test
+  void aRankThatStartsRanksLeavesTheSummaryToThem() throws Exception {
+    assertEquals(
+        "jbind: profile of 2 ranks",
+        sh(PROFILED + "jbind run -n 2 true 2>&1 | grep -o '.*profile of . ranks*'"));
+  }
+
+  @Test
+  void aKilledKeeperTakesItsCommandAlongAndIsMissedInTheSummary() throws Exception {
+    script(
+        "app",
+        """
+        [[ $JBIND_RANK == 0 ]] || { echo $$ >pid; until [[ -e $(echo profiles-*/*/running/*/$PPID) ]]
+            do sleep 0.05; done; kill -9 $PPID; exec sleep 600; }
+        until [[ -s pid && ! -e /proc/$(<pid)/exe ]]; do sleep 0.05; done""");
+    assertHas(
+        "(?s)\\Ajbind: profile of only 1 of 2 ranks.*\n137\\z",
+        sh("jbind run -n 2 -o profile ./app || echo $?; " + LEFT));
+  }
+
+  @Test
+  void aRankThatStartsLateIsWaitedFor() throws Exception {
+    script(
+        "rank",
+        "MPI_LOCALRANKID=$1 MPI_LOCALNRANKS=2 PMI_RANK=$1 PMI_SIZE=2 JBIND=profile exec jbind-exec true");
+    assertEquals(
+        "jbind: profile of 2 ranks",
+        sh(
+            "{ ./rank 0 & await 'compgen -G \"profiles-*/*/*.ranks\" >/dev/null'; ./rank 1; wait; } 2>&1"
+                + " | grep -o '.*profile of.* ranks'; "
+                + LEFT));
+  }
+
+  @Test
+  void aProgramBuiltWithAddressSanitizerStillRuns() throws Exception {
+    assertEquals(
+        "0",
+        sh(
+            "echo 'int main(void) {}' | cc -fsanitize=address -x c -o app -; ASAN_OPTIONS=detect_leaks=0 "
+                + PROFILED
+                + "./app 2>log; echo $?"));
+  }
+}
