@@ -60,7 +60,7 @@ final class NodeArguments {
 
   private List<Gpu> listedGpus(Node node) {
     if (gpus == null) {
-      return node.gpus();
+      return Gpu.withoutDisplays(node.gpus());
     }
     IdSet wanted = IdSet.parse("--gpus", gpus);
     List<Gpu> listed = new ArrayList<>();

@@ -58,6 +58,7 @@ final class InstallationChecks {
                   found.memories().size(),
                   found.gpus().size(),
                   found.nics().size()));
+      DeviceChecks.report(found, report);
     } catch (RuntimeException e) {
       report.error(e.getMessage(), "install libhwloc15 (deb) or hwloc-libs (rpm), and try lstopo");
     } catch (LinkageError e) {

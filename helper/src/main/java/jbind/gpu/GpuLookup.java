@@ -39,8 +39,17 @@ public record GpuLookup(List<Gpu> all, Inherited inherited, List<String> devices
     }
     List<Gpu> enumerated = knowsDeviceFiles() ? openable() : all;
     return tokens == null
-        ? checked(VisibleGpus.among(enumerated, enumerated, inherited))
+        ? checked(VisibleGpus.among(enumerated, unchosen(enumerated), inherited))
         : select(enumerated, tokens, GpuVariables.isComposite(inherited));
+  }
+
+  /** No variable names GPUs, so a display GPU is passed over unless a scheduler gave it. */
+  private List<Gpu> unchosen(List<Gpu> open) {
+    boolean given =
+        open.size() < all.size()
+            || inherited.has("SLURM_STEP_GPUS")
+            || inherited.has("SLURM_JOB_GPUS");
+    return given ? open : Gpu.withoutDisplays(open);
   }
 
   /** Finds the cards that a scheduler granted by node-wide number, and keeps its names for them. */

@@ -90,8 +90,11 @@ record NodePart(
       for (Gpu gpu : node.gpus()) {
         devices.add(new LocalDevice("GPU " + gpu.index(), gpu.attachment().cpus(), ranks(gpu)));
       }
-      for (Nic nic : node.nics()) {
-        devices.add(new LocalDevice("NIC " + nic.name(), nic.attachment().cpus(), ranks(nic)));
+      List<Nic> usual = node.nics();
+      for (Nic nic : node.ports()) {
+        if (usual.contains(nic) || users.containsKey(nic)) {
+          devices.add(new LocalDevice("NIC " + nic.name(), nic.attachment().cpus(), ranks(nic)));
+        }
       }
       return devices;
     }

@@ -12,7 +12,7 @@ import jbind.base.Text;
  * uses nothing that a JVM is slow to load: no regular expressions, lambdas, streams or formats.
  */
 public final class Snapshot {
-  private static final String HEADER = "jbind-node 1\n";
+  private static final String HEADER = "jbind-node 2\n";
 
   private Snapshot() {}
 
@@ -36,9 +36,10 @@ public final class Snapshot {
           gpu.tile(),
           gpu.uuid(),
           gpu.deviceFile(),
-          gpu.identified());
+          gpu.identified(),
+          gpu.display());
     }
-    for (Nic nic : node.nics()) {
+    for (Nic nic : node.ports()) {
       line(
           text,
           "nic",
@@ -46,7 +47,19 @@ public final class Snapshot {
           nic.name(),
           nic.fabric(),
           nic.device(),
-          nic.port());
+          nic.port(),
+          nic.network(),
+          nic.gigabits(),
+          nic.card());
+    }
+    for (GpuLink link : node.links()) {
+      line(text, "link", link.from(), link.to(), link.strength());
+    }
+    if (node.linksUnread()) {
+      line(text, "links-unread");
+    }
+    for (Remark remark : node.remarks()) {
+      line(text, "remark", remark.topic(), remark.text());
     }
     return text + seal(text.toString());
   }
@@ -63,6 +76,9 @@ public final class Snapshot {
     List<Memory> memories = new ArrayList<>();
     List<Gpu> gpus = new ArrayList<>();
     List<Nic> nics = new ArrayList<>();
+    List<GpuLink> links = new ArrayList<>();
+    List<Remark> remarks = new ArrayList<>();
+    boolean linksUnread = false;
     try {
       for (String line : text.substring(HEADER.length(), end).split("\n", 0)) {
         String[] f = line.split("\t", -1);
@@ -71,15 +87,17 @@ public final class Snapshot {
           case "memory" ->
               memories.add(new Memory(id(f[1]), of(Memory.Kind.values(), f[2]), cpus(f[3])));
           case "gpu" -> gpus.add(gpu(f));
-          case "nic" ->
-              nics.add(new Nic(f[4], of(Nic.Fabric.values(), f[5]), f[6], id(f[7]), attachment(f)));
+          case "nic" -> nics.add(nic(f));
+          case "link" -> links.add(new GpuLink(id(f[1]), id(f[2]), amount(f[3])));
+          case "links-unread" -> linksUnread = true;
+          case "remark" -> remarks.add(new Remark(of(Remark.Topic.values(), f[1]), f[2]));
           default -> throw damaged(null);
         }
       }
     } catch (IndexOutOfBoundsException | BadInputException e) {
       throw damaged(e);
     }
-    return new Node(cores, memories, gpus, nics);
+    return new Node(cores, memories, gpus, nics, links, linksUnread, remarks);
   }
 
   private static void line(StringBuilder text, String kind, Object... fields) {
@@ -91,7 +109,7 @@ public final class Snapshot {
   }
 
   private static String fields(Attachment attachment) {
-    return attachment.cpus() + "\t" + attachment.address() + "\t" + attachment.rootPort();
+    return attachment.cpus() + "\t" + attachment.address() + "\t" + attachment.bridges();
   }
 
   /** The last line: a checksum of the others. */
@@ -102,7 +120,14 @@ public final class Snapshot {
   private static Gpu gpu(String[] f) {
     int tile = f[7].equals(String.valueOf(Gpu.NO_TILE)) ? Gpu.NO_TILE : id(f[7]);
     Gpu.Vendor vendor = of(Gpu.Vendor.values(), f[5]);
-    return new Gpu(id(f[4]), vendor, id(f[6]), tile, f[8], f[9], yes(f[10]), attachment(f));
+    return new Gpu(
+        id(f[4]), vendor, id(f[6]), tile, f[8], f[9], yes(f[10]), attachment(f), yes(f[11]));
+  }
+
+  private static Nic nic(String[] f) {
+    Nic.Fabric fabric = of(Nic.Fabric.values(), f[5]);
+    Nic.Network network = of(Nic.Network.values(), f[8]);
+    return new Nic(f[4], fabric, f[6], id(f[7]), attachment(f), network, amount(f[9]), f[10]);
   }
 
   private static Attachment attachment(String[] f) {
@@ -125,6 +150,10 @@ public final class Snapshot {
 
   private static int id(String field) {
     return Text.number("a number", field, 0, Limits.IDS - 1);
+  }
+
+  private static int amount(String field) {
+    return Text.number("a number", field, 0, Integer.MAX_VALUE);
   }
 
   private static boolean yes(String field) {

@@ -1,20 +1,15 @@
 package jbind.topology.read;
 
-import java.io.File;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import jbind.base.IdSet;
+import jbind.topology.Gpu;
 import jbind.topology.Gpu.Vendor;
+import jbind.topology.GpuLink;
 import jbind.topology.Node;
 
 /**
@@ -22,61 +17,55 @@ import jbind.topology.Node;
  * and number only the GPUs that a job's cgroup lets them open.
  */
 final class Drivers {
-  private static final String NVIDIA = "proc/driver/nvidia/gpus/";
+  static final String NVIDIA = "proc/driver/nvidia/gpus/";
   private static final String KFD = "sys/class/kfd/kfd/topology/nodes/";
-  private static final String PCI = "sys/bus/pci/devices/";
+  private static final String XGMI = "11";
 
-  private final File root;
+  /** The weight that KFD gives a path for each XGMI hop. */
+  private static final int HOP = 15;
+
+  private final SystemFiles files;
   private final Inventory inventory;
 
+  /** KFD's number for each AMD GPU, by its index. */
+  private final List<Integer> kfdNodes = new ArrayList<>();
+
   Drivers(Path root, Inventory inventory) {
-    this.root = root.toFile();
+    files = new SystemFiles(root.toFile());
     this.inventory = inventory;
   }
 
   Node node() {
     BitSet slow = CpuKinds.slowCpus(inventory);
     // Both directories exist only on Intel's hybrid processors.
-    if (!read("sys/devices/cpu_core/cpus").isBlank()) {
-      for (int cpu : IdSet.parse("cpu_atom", read("sys/devices/cpu_atom/cpus")).toArray()) {
+    if (!files.read("sys/devices/cpu_core/cpus").isBlank()) {
+      for (int cpu : IdSet.parse("cpu_atom", files.read("sys/devices/cpu_atom/cpus")).toArray()) {
         slow.set(cpu);
       }
     }
-    Map<String, String> cxiByAddress = new HashMap<>();
-    for (Device device : inventory.devices) {
-      for (int number : numbered(PCI + device.address + "/cxi", "cxi")) {
-        cxiByAddress.put(device.address, "cxi" + number);
-      }
-    }
-    return new Node(
-        CoreNumbers.of(inventory, slow),
-        Memories.of(inventory),
-        gpus().build(inventory.online),
-        Nics.of(inventory, cxiByAddress));
-  }
-
-  private GpuList gpus() {
-    GpuList gpus = nvidia();
-    if (gpus.size() == 0) {
-      gpus = amd();
-    }
-    if (gpus.size() == 0) {
-      gpus = intel();
-    }
-    return gpus.size() > 0 ? gpus : ListedGpus.inPciOrder(inventory.devices, false);
+    NodeBuilder builder = new NodeBuilder(inventory, files);
+    List<Gpu> gpus = builder.gpus(List.of(nvidia(), amd(), intel(), builder.inPciOrder(false)));
+    Vendor vendor = gpus.isEmpty() ? null : gpus.get(0).vendor();
+    // Two GPUs leave a plan no choice of pairs.
+    boolean askNvml =
+        vendor == Vendor.NVIDIA
+            && gpus.size() > 2
+            && gpus.get(0).identified()
+            && !builder.hasNvSwitches();
+    return builder.build(slow, gpus, vendor == Vendor.AMD ? xgmiLinks() : List.of(), askNvml);
   }
 
   /** NVML counts the driver's GPUs in PCI order, which need not be that of their device files. */
   private GpuList nvidia() {
     GpuList gpus = new GpuList(Vendor.NVIDIA);
     List<Device> cards = new ArrayList<>();
-    for (String address : list(NVIDIA)) {
+    for (String address : files.list(NVIDIA)) {
       int at = Collections.binarySearch(inventory.devices, new Device(address));
       cards.add(at < 0 ? new Device(address) : inventory.devices.get(at));
     }
     Collections.sort(cards);
     for (Device card : cards) {
-      Map<String, String> facts = pairs(NVIDIA + card.address + "/information", ':');
+      Map<String, String> facts = files.pairs(NVIDIA + card.address + "/information", ':');
       boolean excluded =
           "Yes".equals(facts.get("GPU Excluded")) || "Yes".equals(facts.get("Blacklisted"));
       if (!excluded) {
@@ -96,10 +85,11 @@ final class Drivers {
     GpuList gpus = new GpuList(Vendor.AMD);
     List<Device> cards = ListedGpus.cards(inventory.devices, Vendor.AMD);
     List<Map<String, String>> nodes = new ArrayList<>();
-    for (int node : cards.isEmpty() ? List.<Integer>of() : numbered(KFD, "")) {
-      Map<String, String> facts = pairs(KFD + node + "/properties", ' ');
+    for (int node : cards.isEmpty() ? List.<Integer>of() : files.numbered(KFD, "")) {
+      Map<String, String> facts = files.pairs(KFD + node + "/properties", ' ');
       if (!"0".equals(facts.get("simd_count"))) {
         nodes.add(facts);
+        kfdNodes.add(node);
       }
     }
     int[] partitions = new int[cards.size()];
@@ -127,13 +117,29 @@ final class Drivers {
     return gpus;
   }
 
+  /** KFD lists a path to every GPU of a hive, and gives some no bandwidth. */
+  private List<GpuLink> xgmiLinks() {
+    List<GpuLink> links = new ArrayList<>();
+    for (int from = 0; from < kfdNodes.size(); from++) {
+      String directory = KFD + kfdNodes.get(from) + "/io_links";
+      for (int link : files.numbered(directory, "")) {
+        Map<String, String> facts = files.pairs(directory + "/" + link + "/properties", ' ');
+        int to = kfdNodes.indexOf(Names.number(facts.getOrDefault("node_to", ""), ""));
+        if (XGMI.equals(facts.get("type")) && to >= 0 && to != from) {
+          long bandwidth = Math.max(1000, unsigned(facts, "max_bandwidth"));
+          long strength = bandwidth * HOP / Math.max(HOP, unsigned(facts, "weight"));
+          links.add(new GpuLink(from, to, (int) Math.max(1, Math.min(strength, 1 << 30))));
+        }
+      }
+    }
+    return links;
+  }
+
   /** The position in {@code cards}, or -1. */
   private static int cardOf(Map<String, String> facts, List<Device> cards) {
     long location = unsigned(facts, "location_id");
     String slot =
-        hex(unsigned(facts, "domain"), 4)
-            + (":" + hex((location >> 8) & 0xff, 2))
-            + (":" + hex((location >> 3) & 0x1f, 2));
+        Device.slot(unsigned(facts, "domain"), (location >> 8) & 0xff, (location >> 3) & 0x1f);
     // KFD puts a partition's number where the PCI function would be.
     for (long function : new long[] {location & 7, 0}) {
       for (int i = 0; i < cards.size() && facts.containsKey("location_id"); i++) {
@@ -150,12 +156,12 @@ final class Drivers {
     GpuList gpus = new GpuList(Vendor.INTEL);
     int number = 0;
     for (Device card : ListedGpus.cards(inventory.devices, Vendor.INTEL)) {
-      String directory = PCI + card.address;
-      int tiles = numbered(directory, "tile").size();
-      for (int drm : numbered(directory + "/drm", "card")) {
-        tiles = Math.max(tiles, numbered(directory + "/drm/card" + drm + "/gt", "gt").size());
+      String directory = SystemFiles.PCI + card.address;
+      int tiles = files.numbered(directory, "tile").size();
+      for (int drm : files.numbered(directory + "/drm", "card")) {
+        tiles = Math.max(tiles, files.numbered(directory + "/drm/card" + drm + "/gt", "gt").size());
       }
-      List<Integer> minors = numbered(directory + "/drm", "renderD");
+      List<Integer> minors = files.numbered(directory + "/drm", "renderD");
       if (!minors.isEmpty()) {
         gpus.addCard(number++, tiles, card, "/dev/dri/renderD" + minors.get(0));
       }
@@ -163,54 +169,11 @@ final class Drivers {
     return gpus;
   }
 
-  private static String hex(long value, int width) {
-    String digits = Long.toHexString(value);
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
-  }
-
   private static long unsigned(Map<String, String> facts, String key) {
     try {
       return Long.parseUnsignedLong(facts.getOrDefault(key, "0"));
     } catch (NumberFormatException e) {
       return 0;
-    }
-  }
-
-  /** The numbers of a directory's entries that are {@code prefix} and a number, ascending. */
-  private List<Integer> numbered(String directory, String prefix) {
-
-    List<Integer> numbers = new ArrayList<>();
-    for (String name : list(directory)) {
-      if (Names.number(name, prefix) >= 0) {
-        numbers.add(Names.number(name, prefix));
-      }
-    }
-    numbers.sort(null);
-    return numbers;
-  }
-
-  private List<String> list(String directory) {
-    String[] names = new File(root, directory).list();
-    return names == null ? List.of() : List.of(names);
-  }
-
-  private Map<String, String> pairs(String file, char separator) {
-    Map<String, String> pairs = new TreeMap<>();
-    for (String line : read(file).split("\n", -1)) {
-      int at = line.indexOf(separator);
-      if (at > 0) {
-        pairs.put(line.substring(0, at), line.substring(at + 1).strip());
-      }
-    }
-    return pairs;
-  }
-
-  /** Empty if it is absent or hidden. */
-  private String read(String file) {
-    try (InputStream in = Files.newInputStream(new File(root, file).toPath())) {
-      return new String(in.readNBytes(1 << 16), StandardCharsets.US_ASCII);
-    } catch (IOException e) {
-      return "";
     }
   }
 }

@@ -21,17 +21,29 @@ import jbind.base.Text;
 
 /** An element of hwloc's XML, with the attributes and {@code info} pairs that jbind uses. */
 final class Element {
+  /** The key of the text within an element. It is kept only in the matrices of GPU links. */
+  static final String TEXT = "#text";
+
   private static final int DEPTH = 64;
   private static final int ELEMENTS = 16 * Limits.IDS;
   private static final Set<String> TAGS =
-      Set.of("topology", "object", "cpukind", "memattr", "memattr_value");
+      Set.of(
+          "topology",
+          "object",
+          "cpukind",
+          "memattr",
+          "memattr_value",
+          "distances2",
+          "distances2hetero");
+  private static final Set<String> NUMBER_TAGS = Set.of("indexes", "u64values");
   private static final Set<String> KEYS =
       Set.of(
           ("version type subtype Type name os_index gp_index cpuset online_cpuset depth"
                   + " local_memory pci_busid pci_type forced_efficiency target_obj_gp_index value"
                   + " CPUModel CoreType LinuxCapacity FrequencyMaxMHz DAXType NVIDIAUUID AMDUUID"
                   + " GPUVendor OpenCLDeviceType LevelZeroSubdevices NodeGUID Address"
-                  + " Port1State Port2State Port3State Port4State")
+                  + " Port1State Port2State Port3State Port4State Port1LID Port2LID Port3LID Port4LID"
+                  + " pci_link_speed GPUModel OSRelease")
               .split(" "));
 
   final String tag;
@@ -88,6 +100,13 @@ final class Element {
         open.pop();
       } else if (event == XMLStreamConstants.START_ELEMENT) {
         Element element = new Element(xml.getLocalName());
+        if (open.peek().isLinkMatrix() && NUMBER_TAGS.contains(element.tag)) {
+          // This reads the end tag too.
+          element.values.put(TEXT, xml.getElementText());
+          open.peek().children.add(element);
+          requireRoom(++kept);
+          continue;
+        }
         if (element.tag.equals("info")) {
           open.peek()
               .put(xml.getAttributeValue(null, "name"), xml.getAttributeValue(null, "value"));
@@ -96,14 +115,11 @@ final class Element {
             element.put(xml.getAttributeLocalName(i), xml.getAttributeValue(i));
           }
           open.peek().children.add(element);
-          kept++;
+          requireRoom(++kept);
         }
         open.push(element);
         if (open.size() > DEPTH) {
           throw new BadInputException("it is nested more than " + DEPTH + " deep");
-        }
-        if (kept > ELEMENTS) {
-          throw new BadInputException("it has more than " + ELEMENTS + " objects");
         }
       }
     }
@@ -111,6 +127,17 @@ final class Element {
       throw new BadInputException("it has no <topology> element");
     }
     return document.children.get(0);
+  }
+
+  private static void requireRoom(int kept) {
+    if (kept > ELEMENTS) {
+      throw new BadInputException("it has more than " + ELEMENTS + " objects");
+    }
+  }
+
+  boolean isLinkMatrix() {
+    return tag.startsWith("distances2")
+        && (Matrices.BANDWIDTHS.contains(get("name")) || get("name").equals(Matrices.HOPS));
   }
 
   private void put(String key, String value) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import jbind.base.BadInputException;
 import jbind.base.Limits;
@@ -62,7 +63,7 @@ final class GpuList {
     return real ? "GPU-" + "0".repeat(16 - hex.length()) + hex : "";
   }
 
-  List<Gpu> build(BitSet online) {
+  List<Gpu> build(BitSet online, Set<Device> displays) {
     Map<String, Integer> uses = new HashMap<>();
     for (Listing entry : entries.values()) {
       uses.put(entry.uuid(), uses.getOrDefault(entry.uuid(), 0) + 1);
@@ -79,7 +80,8 @@ final class GpuList {
               uses.get(entry.uuid()) == 1 ? entry.uuid() : "",
               entry.deviceFile(),
               entry.identified(),
-              entry.device().attachment(online)));
+              entry.device().attachment(online),
+              displays.contains(entry.device())));
     }
     return gpus;
   }

@@ -15,13 +15,17 @@ public final class Hwloc {
   private final NativeLibrary library;
 
   private Hwloc() {
-    // Without this JNA starts ldconfig, to learn paths that dlopen knows anyway.
-    System.getProperties().putIfAbsent("jna.platform.library.path", "");
     try {
-      library = NativeLibrary.getInstance(LIBRARY);
+      library = library(LIBRARY);
     } catch (UnsatisfiedLinkError e) {
       throw new IllegalStateException("cannot load " + LIBRARY + "; install hwloc 2", e);
     }
+  }
+
+  static NativeLibrary library(String name) {
+    // Without this JNA starts ldconfig, to learn paths that dlopen knows anyway.
+    System.getProperties().putIfAbsent("jna.platform.library.path", "");
+    return NativeLibrary.getInstance(name);
   }
 
   /** The whole machine, whatever cgroup this process is in. */

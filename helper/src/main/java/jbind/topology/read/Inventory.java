@@ -20,7 +20,7 @@ final class Inventory {
   record Numa(Element object, int index, BitSet cpus) {}
 
   private record Above(
-      Element holder, Element socket, Element l3, Element core, String rootPort, Device device) {}
+      Element holder, Element socket, Element l3, Element core, String bridges, Device device) {}
 
   final BitSet online = new BitSet();
   final List<Numa> numas = new ArrayList<>();
@@ -58,6 +58,15 @@ final class Inventory {
     return cpuModel;
   }
 
+  /** The release of the kernel that the topology was found under; empty if it does not say. */
+  String kernel() {
+    String release = topology.get("OSRelease");
+    for (Element child : topology.children) {
+      release = release.isEmpty() ? child.get("OSRelease") : release;
+    }
+    return release;
+  }
+
   private void visitChildren(Element parent, Above above) {
     for (Element child : parent.children) {
       if (child.tag.equals("object")) {
@@ -68,15 +77,15 @@ final class Inventory {
 
   private Above visit(Element object, Above above) {
     Device device = above.device();
-    String rootPort = above.rootPort();
+    String bridges = above.bridges();
     if (object.is("PU")) {
       addCpu(object, above);
     } else if (object.is("NUMANode")) {
       addNuma(object, above.holder());
-    } else if (object.is("Bridge") && rootPort.isEmpty()) {
-      rootPort = Device.address(object);
+    } else if (object.is("Bridge")) {
+      bridges = (bridges + " " + Device.address(object)).strip();
     } else if (object.is("PCIDev") || (object.is("OSDev") && device == null)) {
-      device = new Device(object, rootPort, above.holder());
+      device = new Device(object, bridges, above.holder());
       devices.add(device);
     }
     if (object.is("OSDev")) {
@@ -91,7 +100,7 @@ final class Inventory {
         object.is("Package") || object.is("Socket") ? object : above.socket(),
         l3 ? object : above.l3(),
         object.is("Core") ? object : above.core(),
-        rootPort,
+        bridges,
         device);
   }
 

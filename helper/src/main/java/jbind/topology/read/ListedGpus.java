@@ -3,6 +3,7 @@ package jbind.topology.read;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import jbind.topology.Gpu;
 import jbind.topology.Gpu.Vendor;
@@ -16,19 +17,14 @@ final class ListedGpus {
 
   private ListedGpus() {}
 
-  static List<Gpu> of(Inventory inventory) {
+  static List<Gpu> of(Inventory inventory, NodeBuilder builder) {
     List<Device> devices = inventory.devices;
-    GpuList gpus = named(devices, Vendor.NVIDIA, "nvml", "NVIDIAUUID");
-    if (gpus.size() == 0) {
-      gpus = named(devices, Vendor.AMD, "rsmi", "AMDUUID");
-    }
-    if (gpus.size() == 0) {
-      gpus = levelZero(devices);
-    }
-    if (gpus.size() == 0) {
-      gpus = inPciOrder(devices, true);
-    }
-    return gpus.build(inventory.online);
+    return builder.gpus(
+        List.of(
+            named(devices, Vendor.NVIDIA, "nvml", "NVIDIAUUID"),
+            named(devices, Vendor.AMD, "rsmi", "AMDUUID"),
+            levelZero(devices),
+            builder.inPciOrder(true)));
   }
 
   private static GpuList named(List<Device> devices, Vendor vendor, String prefix, String uuid) {
@@ -76,17 +72,23 @@ final class ListedGpus {
     return gpus;
   }
 
-  /** The GPUs of the vendor that has the most, numbered in PCI order. */
-  static GpuList inPciOrder(List<Device> devices, boolean identified) {
-    GpuList most = new GpuList(Vendor.NVIDIA);
+  /** The GPUs of the vendor that has the most accelerators, numbered in PCI order. */
+  static GpuList inPciOrder(List<Device> devices, Set<Device> displays, boolean identified) {
+    GpuList best = new GpuList(Vendor.NVIDIA);
+    int most = 0;
     for (Vendor vendor : Vendor.values()) {
       GpuList gpus = new GpuList(vendor);
+      int accelerators = 0;
       for (Device device : cards(devices, vendor)) {
         gpus.add(gpus.size(), device, "", "", identified);
+        accelerators += displays.contains(device) ? 0 : 1;
       }
-      most = gpus.size() > most.size() ? gpus : most;
+      if (accelerators > most) {
+        best = gpus;
+        most = accelerators;
+      }
     }
-    return most;
+    return best;
   }
 
   /** In PCI order. */

@@ -3,8 +3,10 @@ package jbind.topology.read;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import jbind.base.IdSet;
 import jbind.topology.Memory;
@@ -18,7 +20,9 @@ final class Memories {
   private final Map<Integer, Numa> usable = new TreeMap<>();
   private final Map<String, Double> bandwidths = new HashMap<>();
 
-  private Memories(Inventory inventory) {
+  private final BitSet conflicting = new BitSet();
+
+  Memories(Inventory inventory) {
     this.inventory = inventory;
     boolean sized = false;
     for (Numa numa : inventory.numas) {
@@ -40,17 +44,17 @@ final class Memories {
     }
   }
 
-  /** Every core has exactly one main memory, a neighbour's if its own NUMA node has none. */
-  static List<Memory> of(Inventory inventory) {
-    return new Memories(inventory).list();
-  }
-
-  private List<Memory> list() {
+  /**
+   * Every core has a main memory, a neighbour's if its own NUMA node has none. It has several only
+   * where NUMA nodes contradict each other.
+   */
+  List<Memory> list() {
     Map<Integer, BitSet> mains = mains();
     double mainBandwidth = 0;
     for (int index : mains.keySet()) {
       mainBandwidth = Math.max(mainBandwidth, bandwidth(usable.get(index)));
     }
+    addRivals(mains, mainBandwidth);
     List<Memory> memories = new ArrayList<>();
     for (Numa numa : usable.values()) {
       BitSet served = mains.get(numa.index());
@@ -63,6 +67,53 @@ final class Memories {
       }
     }
     return memories;
+  }
+
+  /** What {@link #list} found wrong with the NUMA nodes, or empty. */
+  String conflict() {
+    return conflicting.isEmpty()
+        ? ""
+        : "NUMA nodes "
+            + IdSet.of(conflicting)
+            + " claim the same CPUs, so jbind cannot tell which memory is local and counts it all"
+            + " as local; the firmware's NUMA tables may be wrong";
+  }
+
+  /** Firmware can give a CPU to several nodes. Taking just one would leave half the memory idle. */
+  private void addRivals(Map<Integer, BitSet> mains, double mainBandwidth) {
+    for (int index : new ArrayList<>(mains.keySet())) {
+      Numa main = usable.get(index);
+      for (Numa other : usable.values()) {
+        if (other.index() != index
+            && main.cpus().intersects(other.cpus())
+            && ordinary(other)
+            && !seemsHbm(other, mainBandwidth)
+            && contradict(main.cpus(), other.cpus())) {
+          conflicting.set(index);
+          conflicting.set(other.index());
+        }
+      }
+    }
+    for (int index : IdSet.of(conflicting).toArray()) {
+      mains.putIfAbsent(index, new BitSet());
+      mains.get(index).or(usable.get(index).cpus());
+    }
+  }
+
+  /** Extra memory rightly shares the CPUs of one socket, or covers several whole nodes. */
+  private boolean contradict(BitSet one, BitSet other) {
+    if (!one.equals(other)) {
+      BitSet both = (BitSet) one.clone();
+      both.and(other);
+      return !both.equals(one) && !both.equals(other);
+    }
+    Set<Element> sockets = new HashSet<>();
+    for (ListedCore core : inventory.seats()) {
+      if (one.get(core.cpus().get(0))) {
+        sockets.add(core.socket());
+      }
+    }
+    return sockets.size() > 1;
   }
 
   /** The CPUs that allocate from each NUMA node by default. */

@@ -22,6 +22,10 @@ final class Names {
     return name.length() <= 64 && madeOf(name, PLAIN);
   }
 
+  static boolean isAddress(String address) {
+    return address.length() <= 16 && madeOf(address, HEX + ":.");
+  }
+
   /** The 3 of {@code nvml3}; -1 unless the name is that prefix and a number. */
   static int number(String name, String prefix) {
     String digits = name.startsWith(prefix) ? name.substring(prefix.length()) : "";

@@ -9,10 +9,10 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import jbind.base.BadInputException;
 import jbind.base.Limits;
 import jbind.base.Text;
+import jbind.topology.Gpu;
 import jbind.topology.Node;
 
 /** Every way to get a {@link Node}. A mistake in the input is a {@link BadInputException}. */
@@ -102,11 +102,10 @@ public final class Topologies {
 
   private static Node read(byte[] xml) {
     Inventory inventory = new Inventory(xml);
-    return new Node(
-        CoreNumbers.of(inventory, CpuKinds.slowCpus(inventory)),
-        Memories.of(inventory),
-        ListedGpus.of(inventory),
-        Nics.of(inventory, Map.of()));
+    NodeBuilder builder = new NodeBuilder(inventory, SystemFiles.NONE);
+    List<Gpu> gpus = ListedGpus.of(inventory, builder);
+    return builder.build(
+        CpuKinds.slowCpus(inventory), gpus, Matrices.links(inventory, gpus), false);
   }
 
   private static boolean exists(String path) {

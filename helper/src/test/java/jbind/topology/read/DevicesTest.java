@@ -56,7 +56,7 @@ class DevicesTest {
                 "Bridge",
                 "pci_busid='0000:00:02.0'",
                 object("Bridge", "pci_busid='0000:02:00.0'", gpu)));
-    Attachment place = new Attachment(set("2-3"), "0000:04:00.0", "0000:00:02.0");
+    Attachment place = new Attachment(set("2-3"), "0000:04:00.0", "0000:00:02.0 0000:02:00.0");
     assertEquals(
         List.of(new Gpu(0, Gpu.Vendor.NVIDIA, 0, Gpu.NO_TILE, "GPU-12ab", "", true, place)),
         read(twoSockets("", bridges)).gpus());
@@ -131,7 +131,7 @@ class DevicesTest {
   }
 
   @Test
-  void ethernetVerbsDevicesCountOnlyWhereThereIsNoOtherFabric() {
+  void ethernetGivesWayToAFabricThatIsAsFast() {
     String ethernet = pci("16", "0200 [15b3:1015]", verbs("mlx5_0", "4", "1"));
     String down = pci("20", INFINIBAND, os("hsi0"), verbs("mlx5_1", "1", "1"));
     assertEquals(
