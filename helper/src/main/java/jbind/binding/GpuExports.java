@@ -9,6 +9,7 @@ import jbind.base.Text;
 import jbind.gpu.GpuVariables;
 import jbind.gpu.VisibleGpus;
 import jbind.options.GpuMode;
+import jbind.options.Option;
 import jbind.options.Options;
 import jbind.placement.Rank;
 import jbind.topology.Gpu;
@@ -28,6 +29,12 @@ final class GpuExports {
       order = followedByTheRest(order, visible);
     } else if (options.gpuMode() == GpuMode.BY_RANK) {
       order = byRank(ranks, rank, visible);
+      boolean ordersByCpu = options.has(Option.ORDER) && !options.ordersByGpu();
+      if (rank.gpus().get(0).vendor() == Gpu.Vendor.INTEL
+          && ranks.size() < order.size()
+          && !ordersByCpu) {
+        order = withoutGaps(order, ranks.size());
+      }
     }
     List<String> shown = new ArrayList<>();
     for (int gpu : order) {
@@ -64,6 +71,21 @@ final class GpuExports {
     List<Integer> order = followedByTheRest(firsts, visible);
     Collections.swap(order, order.indexOf(rank.gpus().get(0).index()), rank.index() % order.size());
     return order;
+  }
+
+  /**
+   * Intel's runtime keeps the node's order. To leave rank i's GPU at index i, this hides the GPUs
+   * that lie between those of the ranks.
+   */
+  private static List<Integer> withoutGaps(List<Integer> order, int ranks) {
+    List<Integer> kept = new ArrayList<>(order.subList(0, ranks));
+    int highest = Collections.max(kept);
+    for (int gpu : order) {
+      if (gpu > highest) {
+        kept.add(gpu);
+      }
+    }
+    return kept;
   }
 
   private static List<Integer> followedByTheRest(List<Integer> first, VisibleGpus visible) {

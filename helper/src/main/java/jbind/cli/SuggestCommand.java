@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import jbind.base.BadInputException;
 import jbind.binding.Step;
+import jbind.options.Option;
+import jbind.options.Options;
 import jbind.placement.Fit;
 import jbind.protocol.Request;
 import jbind.protocol.Site;
@@ -30,7 +32,12 @@ final class SuggestCommand implements Callable<Integer> {
     Request request = Request.received();
     Site site = new Site(request);
     Step step = node.step(request, site);
-    List<Fit> fits = Fit.all(step.node(), step.allocation(), options.over(site));
+    Options chosen = options.over(site);
+    if (chosen.has(Option.CORES) || chosen.has(Option.CPUS)) {
+      throw new BadInputException(
+          "suggest chooses the sizes of the ranks itself; leave out cores: and cpus:");
+    }
+    List<Fit> fits = Fit.all(step.node(), step.allocation(), chosen);
     if (fits.isEmpty()) {
       throw new BadInputException(
           "no number of ranks fits without waste; change threads:N or reserve, or leave them out");

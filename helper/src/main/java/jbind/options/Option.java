@@ -32,8 +32,12 @@ public enum Option {
       "gpu_optim:0|1",
       "0: spread over all CPUs first, then give each rank its nearest GPU. Default 1."),
   NIC(
-      "nic:on|off",
-      "Export the choice of NIC to UCX, NCCL, libfabric and Cray MPICH. Default off."),
+      "nic:on|off|own",
+      "Export the choice of NIC to UCX, NCCL, libfabric and Cray MPICH. Default off. own: on"
+          + " Slingshot, hide the other ranks' NICs from libfabric, and tell Cray MPICH nothing."),
+  NICS(
+      "nics:NAME/NAME...",
+      "Choose only among these NICs. A name may be a glob; a NIC named in full is never left out."),
   MEM(
       "mem:local|bind|preferred|interleave|hbm",
       "Memory policy over the rank's own NUMA nodes; hbm prefers their high-bandwidth memory."
@@ -45,6 +49,15 @@ public enum Option {
   RESERVE(
       "reserve:N/l3|numa|socket|node",
       "Leave the first N cores of each such part of the node to the system."),
+  ORDER(
+      "order:cpu|gpu",
+      "cpu, the default: number the ranks as their CPUs lie. gpu: rank i is beside GPU i."),
+  EQUAL("equal", "Give all ranks of a node the same number of cores, and leave the rest idle."),
+  CORES("cores:N/N...", "The number of cores for each rank of a node. The last number repeats."),
+  CPUS(
+      "cpus:LIST/LIST...",
+      "Your own CPUs for each rank of a node, with + for a comma, as in cpus:0-3+8-11/4-7+12-15."),
+  SPARE("spare:N", "Start no OpenMP thread for the last N of each rank's cores."),
   DRY_RUN("dry-run", "Print and export the plan, but set no affinity."),
   PROFILE("profile", "When the program ends, print how much of its time was useful.");
 
@@ -96,19 +109,26 @@ public enum Option {
             + "'? Separate items with commas; 'help' lists them");
   }
 
-  /** Reads the lower-case text after the colon, which is empty if there is none. */
-  Object read(String value) {
+  /** Reads the text after the colon, which is empty if there is none. */
+  Object read(String typed) {
+    String value = typed.toLowerCase(Locale.ROOT);
     return switch (this) {
       case ON, OFF, HELP -> oneOf(value, "") == 0;
       case VERBOSE -> oneOf(bit(value), "0", "1", "2");
       case SMT -> count(value);
       case THREADS -> List.of("off", "false", "no").contains(value) ? 0 : count(value);
-      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
+      case GREEDY, GPU_OPTIM, EQUAL, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
           oneOf(bit(value), "0", "1") == 1;
       case GPU -> gpuMode(bit(value).replace('_', '-'));
       case MEM -> named(value, MemoryMode.values());
       case OMP -> oneOf(value, "off", "pin") == 1;
       case RESERVE -> reservation(value);
+      case NIC -> NicMode.values()[oneOf(bit(value), "0", "1", "own")];
+      case NICS -> NicNames.parse(typed);
+      case ORDER -> oneOf(value, "cpu", "gpu") == 1;
+      case CORES -> CoreCounts.parse(value);
+      case CPUS -> CpuMap.parse(value);
+      case SPARE -> Text.number(syntax, value, 0, Limits.IDS);
     };
   }
 
@@ -116,14 +136,29 @@ public enum Option {
   String write(Object value) {
     return switch (this) {
       case ON, OFF, HELP -> key();
-      case VERBOSE, SMT, RESERVE -> key() + ":" + value;
+      case VERBOSE, SMT, RESERVE, NICS, CORES, CPUS, SPARE -> key() + ":" + value;
       case THREADS -> key() + ":" + (value.equals(0) ? "off" : value);
-      case GREEDY, GPU_OPTIM, NIC, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
+      case GREEDY, GPU_OPTIM, EQUAL, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
           key() + ((Boolean) value ? ":1" : ":0");
       case GPU -> key() + ":" + ((GpuMode) value).spelling;
       case MEM -> key() + ":" + value.toString().toLowerCase(Locale.ROOT);
       case OMP -> key() + ((Boolean) value ? ":pin" : ":off");
+      case NIC -> key() + ":" + ((NicMode) value).spelling;
+      case ORDER -> key() + ((Boolean) value ? ":gpu" : ":cpu");
     };
+  }
+
+  /** Refuses an item after this one that must be the rest of its list, as in cpus:0-3,8. */
+  void refuseAsContinuation(String item) {
+    if ((this == CPUS || this == CORES) && Character.isDigit(item.charAt(0))) {
+      throw new BadInputException(
+          "a comma ends the option "
+              + key()
+              + ", so "
+              + Text.quote(item)
+              + " is no part of it; "
+              + (this == CPUS ? CpuMap.HOW : "write " + syntax));
+    }
   }
 
   private int count(String value) {

@@ -28,14 +28,24 @@ public final class Options {
           "the options are longer than the limit of " + Limits.OPTION_CHARS + " characters");
     }
     Map<Option, Object> values = new EnumMap<>(Option.class);
-    for (String item : text.toLowerCase(Locale.ROOT).replace('\u00a0', ' ').split(",", -1)) {
+    Option option = Option.ON;
+    for (String item : text.replace('\u00a0', ' ').split(",", -1)) {
       if (!item.isBlank()) {
+        option.refuseAsContinuation(item.strip());
         String[] parts = item.split(":", 2);
-        Option option = Option.named(parts[0].strip());
+        option = Option.named(parts[0].strip().toLowerCase(Locale.ROOT));
         put(values, option, option.read(parts.length > 1 ? parts[1].strip() : ""));
       }
     }
-    return new Options(values);
+    Options options = new Options(values);
+    if (options.has(Option.CPUS) ? options.sizesRanks() : options.hasTwoSizes()) {
+      throw new BadInputException("give only one of equal, cores: and cpus:, as each sizes ranks");
+    }
+    return options;
+  }
+
+  private boolean hasTwoSizes() {
+    return equalizes() && has(Option.CORES);
   }
 
   /** As {@link #parse(String)}, but an error names the source, which the user may not suspect. */
@@ -61,6 +71,13 @@ public final class Options {
     if (leavesThreadVariables()) {
       // Pinning sets thread variables too.
       merged.remove(Option.OMP);
+    }
+    if (sizesRanks() || has(Option.CPUS)) {
+      merged.keySet().removeAll(List.of(Option.EQUAL, Option.CORES, Option.CPUS));
+    }
+    if (has(Option.CPUS)) {
+      // The user's lists say which hardware threads they want.
+      merged.remove(Option.SMT);
     }
     for (Map.Entry<Option, Object> item : values.entrySet()) {
       put(merged, item.getKey(), item.getValue());
@@ -102,6 +119,13 @@ public final class Options {
     return with(Option.GPU, mode);
   }
 
+  /** For the one rank on the last node of a larger step, which is that node's rank 0. */
+  public Options forFirstRankOnly() {
+    return has(Option.CORES)
+        ? with(Option.CORES, new CoreCounts(coreCounts().counts().subList(0, 1)))
+        : this;
+  }
+
   public Options withMemoryMode(MemoryMode mode) {
     return with(Option.MEM, mode);
   }
@@ -120,13 +144,24 @@ public final class Options {
     for (Option option : values.keySet()) {
       boolean asks =
           switch (option) {
-            case ON, SMT, GREEDY, GPU_OPTIM, RESERVE -> true;
+            case ON, SMT, GREEDY, GPU_OPTIM, RESERVE, CORES, CPUS -> true;
+            case ORDER -> ordersByGpu();
+            case EQUAL -> equalizes();
+            case SPARE -> spareCores() > 0;
             case THREADS -> threads() > 0;
             case GPU -> asksForGpus();
             case NIC -> exportsNics();
             case OMP -> pinsThreads();
             case MEM -> memoryMode() != MemoryMode.LOCAL;
-            case OFF, HELP, VERBOSE, DRY_RUN, PROFILE, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES ->
+            case OFF,
+                HELP,
+                NICS,
+                VERBOSE,
+                DRY_RUN,
+                PROFILE,
+                OMP_PLACES,
+                OMP_PROC_BIND,
+                VISIBLE_DEVICES ->
                 false;
           };
       if (asks) {
@@ -211,7 +246,41 @@ public final class Options {
   }
 
   public boolean exportsNics() {
-    return flag(Option.NIC, false);
+    return nicMode() != NicMode.OFF;
+  }
+
+  public NicMode nicMode() {
+    return (NicMode) values.getOrDefault(Option.NIC, NicMode.OFF);
+  }
+
+  /** Null unless the option was given, as are {@link #coreCounts} and {@link #cpuMap}. */
+  public NicNames nicNames() {
+    return (NicNames) values.get(Option.NICS);
+  }
+
+  public CoreCounts coreCounts() {
+    return (CoreCounts) values.get(Option.CORES);
+  }
+
+  public CpuMap cpuMap() {
+    return (CpuMap) values.get(Option.CPUS);
+  }
+
+  public boolean ordersByGpu() {
+    return flag(Option.ORDER, false);
+  }
+
+  public boolean equalizes() {
+    return flag(Option.EQUAL, false);
+  }
+
+  /** Whether an option says how many cores the planner must give each rank. */
+  public boolean sizesRanks() {
+    return equalizes() || has(Option.CORES);
+  }
+
+  public int spareCores() {
+    return number(Option.SPARE);
   }
 
   public MemoryMode memoryMode() {

@@ -1,8 +1,10 @@
 package jbind.placement;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import jbind.base.IdSet;
+import jbind.options.Option;
 import jbind.options.Options;
 import jbind.topology.Core;
 import jbind.topology.Cores;
@@ -10,11 +12,18 @@ import jbind.topology.Level;
 
 /** Says in words what is wrong with a plan, and why it is as it is. */
 record Findings(
-    List<Core> cores, GpuShares gpus, List<Rank> ranks, Options options, Allocation allocation) {
+    List<Core> cores,
+    GpuShares gpus,
+    List<Rank> ranks,
+    Options options,
+    Allocation allocation,
+    boolean keepsMasks) {
   List<Plan.Warning> warnings() {
     List<Plan.Warning> warnings = new ArrayList<>();
     int cpus = Cores.cpus(cores).size();
-    if (ranks.size() > cores.size()) {
+    if (options.has(Option.CPUS)) {
+      warnOfOverlap(warnings);
+    } else if (ranks.size() > cores.size()) {
       boolean threadEach = ranks.size() <= cpus;
       String shared = threadEach ? count(cores.size(), "core") : count(cpus, "CPU");
       String fits = "; up to " + count(cores.size(), "rank") + " can have a core each";
@@ -22,9 +31,13 @@ record Findings(
     }
     List<Integer> far = new ArrayList<>();
     List<Integer> unbalanced = new ArrayList<>();
+    List<Integer> tooSmall = new ArrayList<>();
     int fewestCpus = cpus;
     for (Rank rank : ranks) {
-      fewestCpus = Math.min(fewestCpus, rank.cpus().size());
+      fewestCpus = Math.min(fewestCpus, Cores.cpus(rank.workingCores()).size());
+      if (rank.spareCores() < options.spareCores()) {
+        tooSmall.add(rank.index());
+      }
       if (gpus.isFar(rank.cores(), rank.gpus())) {
         far.add(rank.index());
       }
@@ -40,6 +53,13 @@ record Findings(
       String problem = "the kernel does not spread threads over the isolated CPUs of ";
       warnings.add(new Plan.Warning(problem + who(unbalanced) + "; omp:pin does", false));
     }
+    if (!tooSmall.isEmpty()) {
+      String problem = "spare:" + options.spareCores() + " would leave no core to ";
+      String text = problem + who(tooSmall) + ", so one core still runs a thread";
+      // Under cores:4/1,spare:1 it is plainly meant for the large rank alone.
+      boolean meant = options.has(Option.CORES) && tooSmall.size() < ranks.size();
+      warnings.add(new Plan.Warning(text, meant));
+    }
     if (options.threads() > fewestCpus) {
       warnings.add(
           new Plan.Warning(
@@ -54,6 +74,20 @@ record Findings(
     return warnings;
   }
 
+  private void warnOfOverlap(List<Plan.Warning> warnings) {
+    BitSet seen = new BitSet();
+    BitSet shared = new BitSet();
+    for (Rank rank : ranks) {
+      for (int cpu : rank.cpus().toArray()) {
+        (seen.get(cpu) ? shared : seen).set(cpu);
+      }
+    }
+    if (!shared.isEmpty()) {
+      String text = "cpus: gives the CPUs " + IdSet.of(shared) + " to several ranks";
+      warnings.add(new Plan.Warning(text, false));
+    }
+  }
+
   private static String who(List<Integer> numbers) {
     return (numbers.size() == 1 ? "rank " : "ranks ") + IdSet.of(numbers);
   }
@@ -62,6 +96,9 @@ record Findings(
    * Advises how many ranks would fit beside the GPUs. Any smaller number fits too, so it bisects.
    */
   private String farCure() {
+    if (options.has(Option.CPUS) || options.has(Option.CORES)) {
+      return "; " + (options.has(Option.CPUS) ? "cpus:" : "cores:") + " leaves no choice";
+    }
     List<List<Core>> domains = Level.NUMA.split(cores);
     int fits = 0;
     int fails = gpus.isFixed() ? 1 : Math.min(ranks.size(), cores.size() + 1);
@@ -100,8 +137,10 @@ record Findings(
             + (fewest < most ? fewest + " to " : "")
             + count(most, "core")
             + " each");
-    if (!allocation.layout().masks().isEmpty()) {
-      reasons.add("the scheduler chose each rank's CPUs");
+    if (keepsMasks) {
+      reasons.add((options.has(Option.CPUS) ? "you" : "the scheduler") + " chose each rank's CPUs");
+    } else if (spans(Level.NUMA) && options.has(Option.CORES)) {
+      reasons.add("ranks span domains to have the cores that you asked for");
     } else if (spans(Level.NUMA) && ranks.size() >= Level.NUMA.split(cores).size()) {
       reasons.add("ranks span domains to have the size that you asked for; greedy:0 forbids that");
     } else if (spans(Level.NUMA)) {
@@ -109,12 +148,18 @@ record Findings(
     } else {
       reasons.add("each rank stays in one NUMA domain" + (spans(Level.L3) ? "" : " and one L3"));
     }
-    if (gpus.isFixed()) {
+    if (GpuOrder.applies(allocation, options)) {
+      reasons.add("the ranks are in the order of their GPUs");
+    }
+    if (!allocation.fixedGpus().isEmpty()) {
       reasons.add("the scheduler chose each rank's GPUs, and its cores follow them");
     } else if (gpus.any() && ranks.size() % gpus.count() > 0 && gpus.count() % ranks.size() > 0) {
       reasons.add("the GPUs do not divide evenly; a multiple of " + gpus.count() + " ranks would");
     }
-    if (used < cores.size()) {
+    if (used < cores.size() && (options.sizesRanks() || options.has(Option.CPUS))) {
+      reasons.add(
+          count(cores.size() - used, "core") + " left idle by the sizes that you asked for");
+    } else if (used < cores.size()) {
       reasons.add(
           count(cores.size() - used, "core")
               + " left idle, to keep ranks in one domain or cache, on fast cores or beside their"

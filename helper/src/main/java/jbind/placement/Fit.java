@@ -3,6 +3,7 @@ package jbind.placement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import jbind.base.IdSet;
 import jbind.options.GpuMode;
 import jbind.options.Options;
 import jbind.topology.Core;
@@ -23,14 +24,16 @@ public record Fit(int ranks, int threads, int gpus, Level within, int spareCores
    * rank for each GPU is listed whatever it leaves over, since that is how most GPU programs run.
    */
   public static List<Fit> all(Node node, Allocation allocation, Options options) {
-    List<Core> cores =
-        Cores.within(node.cores(), allocation.cpus().and(options.reservation().unreserved(node)));
-    int gpus = options.gpuMode() == GpuMode.OFF ? 0 : allocation.gpus().size();
+    IdSet usable = allocation.cpus().and(options.reservation().unreserved(node));
+    List<Core> cores = Assistants.without(node, Cores.within(node.cores(), usable), 1);
+    Allocation used =
+        options.gpuMode() == GpuMode.OFF ? allocation.withGpus(List.of()) : allocation;
+    int gpus = used.gpus().size();
     List<Fit> fits = new ArrayList<>();
     for (int ranks = 1; ranks <= cores.size(); ranks++) {
       boolean even = cores.size() % ranks == 0 && (gpus % ranks == 0 || ranks % gpus == 0);
       if (even || ranks == gpus) {
-        Plan plan = Planner.plan(node, allocation, ranks, options);
+        Plan plan = Planner.place(node, used, ranks, options);
         Fit fit = of(plan.ranks(), cores.size(), gpus);
         if (ranks == gpus
             || (fit.spareCores == 0 && plan.warnings().isEmpty() && tidy(plan.ranks(), cores))) {
@@ -50,7 +53,7 @@ public record Fit(int ranks, int threads, int gpus, Level within, int spareCores
             .filter(level -> inOne(ranks, level) && (level != Level.L3 || inOne(ranks, Level.NUMA)))
             .findFirst()
             .orElseThrow();
-    int spare = cores - ranks.size() * Math.min(threads, fewest);
+    int spare = cores - ranks.size() * Math.min(threads + ranks.get(0).spareCores(), fewest);
     return new Fit(ranks.size(), threads, gpus, within, spare);
   }
 

@@ -22,10 +22,11 @@ final class GpuShares {
   private final List<IdSet> places;
   private final List<List<Integer>> members;
 
-  GpuShares(Allocation allocation, Distances distances) {
+  /** {@code fixed} has each rank's GPUs where they are chosen already, and is otherwise empty. */
+  GpuShares(List<Gpu> gpus, List<List<Gpu>> fixed, Distances distances) {
     this.distances = distances;
-    gpus = allocation.gpus();
-    fixed = allocation.fixedGpus();
+    this.gpus = gpus;
+    this.fixed = fixed;
     Map<IdSet, List<Integer>> byPlace = new LinkedHashMap<>();
     for (int i = 0; i < (isFixed() ? fixed.size() : gpus.size()); i++) {
       Cores.listAt(byPlace, localCpus(isFixed() ? fixed.get(i) : List.of(gpus.get(i)))).add(i);
@@ -85,6 +86,22 @@ final class GpuShares {
     List<Seat> result = new ArrayList<>();
     for (int rank = 0; rank < seats.size(); rank++) {
       result.add(new Seat(seats.get(rank), fixed.get(rank)));
+    }
+    return result;
+  }
+
+  /** Programs take device 0 for their main GPU, so it should be a local one. */
+  static List<Seat> localFirst(List<Seat> seats, Distances distances) {
+    List<Seat> result = new ArrayList<>();
+    for (Seat seat : seats) {
+      List<Gpu> local = new ArrayList<>();
+      List<Gpu> far = new ArrayList<>();
+      for (Gpu gpu : seat.gpus()) {
+        int distance = distances.between(seat.cores(), gpu.attachment().cpus());
+        (distance < Distances.FAR ? local : far).add(gpu);
+      }
+      local.addAll(far);
+      result.add(new Seat(seat.cores(), local));
     }
     return result;
   }

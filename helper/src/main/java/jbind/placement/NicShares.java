@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.topology.Attachment;
 import jbind.topology.Cores;
 import jbind.topology.Gpu;
 import jbind.topology.Nic;
@@ -43,30 +42,36 @@ final class NicShares {
     return result;
   }
 
-  /** Among NICs that are as near to the CPUs, one under the same root port as a GPU wins. */
+  /** The NICs on the switches of a rank's GPUs or, if there are none, those nearest its cores. */
   private static BitSet nearest(List<Nic> nics, GpuShares.Seat seat, Distances distances) {
     BitSet nearest = new BitSet();
-    int least = Integer.MAX_VALUE;
-    for (int i = 0; i < nics.size(); i++) {
-      Attachment nic = nics.get(i).attachment();
-      int cost = 2 * distances.between(seat.cores(), nic.cpus());
-      cost += sharesRootPort(nic, seat.gpus()) ? 0 : 1;
-      if (cost < least) {
-        least = cost;
-        nearest.clear();
+    int[] costs = new int[nics.size()];
+    for (Gpu gpu : seat.gpus()) {
+      for (int i = 0; i < costs.length; i++) {
+        costs[i] = -nics.get(i).attachment().bridgesSharedWith(gpu.attachment());
       }
-      nearest.set(i, cost == least);
+      nearest.or(cheapest(costs, -1));
     }
-    return nearest;
+    if (!nearest.isEmpty()) {
+      return nearest;
+    }
+    for (int i = 0; i < costs.length; i++) {
+      costs[i] = distances.between(seat.cores(), nics.get(i).attachment().cpus());
+    }
+    return cheapest(costs, Integer.MAX_VALUE);
   }
 
-  private static boolean sharesRootPort(Attachment nic, List<Gpu> gpus) {
-    for (Gpu gpu : gpus) {
-      if (!nic.rootPort().isEmpty() && nic.rootPort().equals(gpu.attachment().rootPort())) {
-        return true;
+  private static BitSet cheapest(int[] costs, int most) {
+    BitSet cheapest = new BitSet();
+    int least = most;
+    for (int i = 0; i < costs.length; i++) {
+      if (costs[i] < least) {
+        least = costs[i];
+        cheapest.clear();
       }
+      cheapest.set(i, costs[i] == least);
     }
-    return false;
+    return cheapest;
   }
 
   private static int[] share(BitSet choices, int ranks, int[] load) {

@@ -35,23 +35,37 @@ public final class Planner {
     this.allocation = allocation;
     this.ranks = ranks;
     this.options = options;
-    IdSet usable = allocation.cpus().and(options.reservation().unreserved(node));
+    IdSet unreserved = options.reservation().unreserved(node);
+    layout = allocation.layout().under(options, ranks, allocation.cpus(), unreserved);
+    IdSet usable = allocation.cpus().and(unreserved);
     cores = usableCores(usable);
-    Layout asked = allocation.layout();
-    // The option smt says how many CPUs a rank has of its cores, whatever was asked for.
-    layout =
-        options.has(Option.SMT)
-            ? new Layout(0, asked.leastCores(), asked.masks(), asked.alternatesSockets())
-            : asked;
     keepsMasks = !layout.masks().isEmpty() && usable.containsAll(IdSet.union(layout.masks()));
   }
 
   public static Plan plan(Node node, Allocation given, int ranks, Options options) {
+    Allocation allocation = options.gpuMode() == GpuMode.OFF ? given.withGpus(List.of()) : given;
+    Plan plan = place(node, allocation, ranks, options);
+    List<Plan.Warning> warnings = new ArrayList<>(plan.warnings());
+    warnings.addAll(NodeFindings.warnings(node, allocation, plan, options));
+    List<String> reasons = new ArrayList<>(plan.reasons());
+    reasons.addAll(NodeFindings.leftOut(node, allocation.gpus(), options));
+    return new Plan(plan.ranks(), warnings, reasons);
+  }
+
+  /** Whether some rank will have several GPUs that the planner is free to choose. */
+  public static boolean weighsLinks(Allocation allocation, int ranks, Options options) {
+    return options.gpuMode() != GpuMode.OFF
+        && allocation.fixedGpus().isEmpty()
+        && ranks > 1
+        && allocation.gpus().size() > ranks;
+  }
+
+  /** The plan without what {@link NodeFindings} has to say. */
+  static Plan place(Node node, Allocation allocation, int ranks, Options options) {
     if (ranks < 1 || ranks > Limits.RANKS) {
       throw new BadInputException(
           "a node takes from 1 to " + Limits.RANKS + " ranks, not " + ranks);
     }
-    Allocation allocation = options.gpuMode() == GpuMode.OFF ? given.withGpus(List.of()) : given;
     Planner planner = new Planner(node, allocation, ranks, options);
     Plan plan = planner.plan();
     if (planner.isBetterWithoutIsolated(plan)) {
@@ -62,25 +76,39 @@ public final class Planner {
   }
 
   private Plan plan() {
+    if (options.has(Option.CORES) && leastCores() > cores.size()) {
+      throw new BadInputException(
+          "cores: needs "
+              + leastCores()
+              + " cores for this node's ranks, but the job has "
+              + cores.size()
+              + " to use here; ask the scheduler for more, or lower the numbers");
+    }
     Distances distances = new Distances(node, cores);
-    GpuShares gpus = new GpuShares(allocation, distances);
+    Pairing pairing = new Pairing(node, allocation, ranks, options, distances, keepsMasks);
     List<GpuShares.Seat> seats =
-        keepsMasks
-            ? gpus.handOutInPlace(seatsOfMasks())
-            : gpus.handOut(new Seating(cores, ranks, gpus, layout, options).seats());
-    List<List<Nic>> nics = NicShares.handOut(node.nics(), seats, distances);
+        keepsMasks ? pairing.inPlace(seatsOfMasks()) : pairing.among(withoutAssistants(), layout);
+    List<List<Nic>> nics = NicShares.handOut(UsableNics.of(node, options).nics(), seats, distances);
     MemoryShares memory =
         new MemoryShares(node, allocation.mems(), options.memoryMode() == MemoryMode.HBM);
+    int quota = Math.max(1, allocation.limits().threads() / ranks);
+    HardwareThreads hardware = new HardwareThreads(options, layout.leastCpus(), quota);
 
     List<Rank> placed = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
       List<Core> seat = seats.get(rank).cores();
-      List<Core> used = keepsMasks ? seat : hardwareThreads(withoutMixing(seat));
+      List<Core> used = keepsMasks ? seat : hardware.narrow(withoutMixing(seat));
       List<Gpu> own = seats.get(rank).gpus();
-      placed.add(new Rank(rank, used, threads(used), own, nics.get(rank), memory.of(used)));
+      int threads = hardware.threads(used);
+      int spare = hardware.spareCores(used);
+      placed.add(new Rank(rank, used, threads, own, nics.get(rank), memory.of(used), spare));
     }
-    Findings findings = new Findings(cores, gpus, placed, options, allocation);
-    return new Plan(placed, findings.warnings(), findings.reasons());
+    Findings findings = new Findings(cores, pairing.gpus, placed, options, allocation, keepsMasks);
+    List<Plan.Warning> warnings = findings.warnings();
+    if (!keepsMasks) {
+      warnings.addAll(new IdleCores(cores, pairing.gpus, layout, options).warnings(seats));
+    }
+    return new Plan(placed, warnings, findings.reasons());
   }
 
   private List<Core> usableCores(IdSet usable) {
@@ -104,6 +132,23 @@ public final class Planner {
     return options.has(Option.SMT) ? Cores.limit(all, options.smt()) : all;
   }
 
+  /** The cores that the ranks need if they are to share none. */
+  private int leastCores() {
+    if (!options.has(Option.CORES)) {
+      return ranks;
+    }
+    int sum = 0;
+    for (int size : options.coreCounts().forRanks(ranks)) {
+      sum += size;
+    }
+    return sum;
+  }
+
+  private List<Core> withoutAssistants() {
+    List<Core> working = Assistants.without(node, cores, ranks);
+    return working.size() >= leastCores() && layout.fits(ranks, working) ? working : cores;
+  }
+
   private List<List<Core>> seatsOfMasks() {
     List<List<Core>> seats = new ArrayList<>();
     for (IdSet mask : layout.masks()) {
@@ -112,42 +157,13 @@ public final class Planner {
     return seats;
   }
 
-  /**
-   * Narrows a seat to the CPUs that its threads need. Slow cores are left out if the fast ones are
-   * enough.
-   */
-  private List<Core> hardwareThreads(List<Core> seat) {
-    int threads = options.threads();
-    int wanted = Math.max(threads, layout.leastCpus());
-    List<Core> fast = Cores.ofKind(seat, false);
-    List<Core> chosen = threads > 0 && wanted <= fast.size() ? fast : seat;
-    if (options.has(Option.SMT)) {
-      return chosen;
-    }
-    int smt = 1;
-    while (smt < Cores.mostThreads(chosen)
-        && Cores.cpus(Cores.limit(chosen, smt)).size() < wanted) {
-      smt++;
-    }
-    return Cores.limit(chosen, smt);
-  }
-
-  private int threads(List<Core> used) {
-    if (options.threads() > 0) {
-      return options.threads();
-    }
-    int cpus = Cores.cpus(used).size();
-    int wanted = options.has(Option.SMT) ? cpus : Math.max(used.size(), layout.leastCpus());
-    return Math.min(Math.min(wanted, cpus), Math.max(1, allocation.limits().threads() / ranks));
-  }
-
   /** Pinned threads need no balancing, so they may use any CPU. */
   private boolean needsBalancing() {
     return !keepsMasks && !options.pinsThreads();
   }
 
   private List<Core> withoutMixing(List<Core> seat) {
-    if (!needsBalancing() || allocation.limits().isolated().isEmpty()) {
+    if (!needsBalancing() || options.sizesRanks() || allocation.limits().isolated().isEmpty()) {
       return seat;
     }
     IdSet balanced = Cores.cpus(seat).minus(allocation.limits().isolated());
@@ -165,6 +181,6 @@ public final class Planner {
     for (Rank rank : plan.ranks()) {
       anyLarge |= rank.cpus().size() > 1;
     }
-    return anyLarge && Cores.within(cores, cpus.minus(isolated)).size() >= ranks;
+    return anyLarge && Cores.within(cores, cpus.minus(isolated)).size() >= leastCores();
   }
 }

@@ -12,9 +12,20 @@ import jbind.topology.Nic;
  * One rank's share of a node.
  *
  * @param cores each with only the CPUs that this rank has of it
+ * @param spareCores how many of them, counted from the last, are for no OpenMP thread
  */
 public record Rank(
-    int index, List<Core> cores, int threads, List<Gpu> gpus, List<Nic> nics, IdSet mems) {
+    int index,
+    List<Core> cores,
+    int threads,
+    List<Gpu> gpus,
+    List<Nic> nics,
+    IdSet mems,
+    int spareCores) {
+  public List<Core> workingCores() {
+    return cores.subList(0, cores.size() - spareCores);
+  }
+
   public IdSet cpus() {
     return Cores.cpus(cores);
   }

@@ -42,10 +42,7 @@ record Seating(List<Core> cores, int ranks, GpuShares gpus, Layout layout, Optio
   /** The size that the user asked for comes before locality, unless an option says otherwise. */
   private boolean mustKeepSizes() {
     boolean insistsOnGpus = options.has(Option.GPU_OPTIM) && options.followsGpus();
-    return options.allowsSpanning()
-        && !insistsOnGpus
-        && (long) ranks * layout.leastCores() <= cores.size()
-        && (long) ranks * layout.leastCpus() <= Cores.cpus(cores).size();
+    return options.allowsSpanning() && !insistsOnGpus && layout.fits(ranks, cores);
   }
 
   private boolean areLargeEnough(List<List<Core>> seats) {

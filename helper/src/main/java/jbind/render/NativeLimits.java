@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jbind.binding.Binding;
 import jbind.options.GpuMode;
+import jbind.options.NicMode;
 import jbind.options.Options;
 import jbind.placement.Rank;
 import jbind.topology.Gpu;
@@ -41,7 +42,7 @@ record NativeLimits(Binding binding) {
       lost.add("the order of the GPUs");
     }
     if (binding.options().exportsNics()) {
-      lost.add("nic:on");
+      lost.add(binding.options().nicMode() == NicMode.OWN ? "nic:own" : "nic:on");
     }
     if (binding.options().pinsThreads()) {
       lost.add("omp:pin");

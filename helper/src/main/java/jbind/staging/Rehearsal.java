@@ -35,6 +35,12 @@ public final class Rehearsal {
         Helper.serve();
       }
     }
+    for (String map : List.of("order:gpu,equal,spare:1,nics:hsi*", "cores:4/1", "cpus:0-7/8-15")) {
+      Files.writeString(
+          request,
+          String.join("\0", snapshot, "launcher=exec", "ranks=2", "cpus=0-127", "options=" + map));
+      Helper.serve();
+    }
     Files.writeString(request, "cpus=" + Topologies.thisNode().cpus());
     Jbind.execute("plan", "--ranks", "1,2", "--format", "json");
     Jbind.execute("plan", "--ranks", "2", "--topology", "package:2 core:2 pu:2");

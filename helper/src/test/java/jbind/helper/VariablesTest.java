@@ -95,14 +95,43 @@ class VariablesTest {
   void nicsAreExportedOnRequestAndMatchExactly() {
     assertEquals("", Launch.shaped("h100").variable("NCCL_IB_HCA"));
     Launch verbs = Launch.on("h100", "ranks=2", "options=nic:on", "env=CUDA_VISIBLE_DEVICES=1,5");
-    assertEquals("=mlx5_1 =mlx5_5", verbs.variable("NCCL_IB_HCA"));
+    assertEquals("=mlx5_1,mlx5_5 =mlx5_1,mlx5_5", verbs.variable("NCCL_IB_HCA"));
     assertEquals("mlx5_1:1 mlx5_5:1", verbs.variable("UCX_NET_DEVICES"));
     Launch slingshot = Launch.on("mi300a", "ranks=8", "options=nic:on");
-    assertEquals(
-        "cxi0 cxi0 cxi1 cxi1 cxi2 cxi2 cxi3 cxi3", slingshot.variable("FI_CXI_DEVICE_NAME"));
+    assertEquals("cxi0,cxi1,cxi2,cxi3", slingshot.all("set=FI_CXI_DEVICE_NAME"));
     assertTrue(slingshot.variable("MPICH_OFI_NIC_MAPPING").startsWith("0:0-1;1:2-3;2:4-5;3:6-7 "));
     assertEquals(
         "", Launch.on("h100", "options=nic", "env=NCCL_IB_HCA=mlx5_9").variable("NCCL_IB_HCA"));
+  }
+
+  @Test
+  void slingshotsVariablesNeverContradictEachOther() {
+    Launch part =
+        Launch.on("mi300a", "ranks=2", "options=nic", "cpus=24-71", "env=ROCR_VISIBLE_DEVICES=1,2");
+    assertEquals("1:0;2:1", part.all("set=MPICH_OFI_NIC_MAPPING"));
+    assertEquals("cxi0,cxi1,cxi2", part.all("set=FI_CXI_DEVICE_NAME"));
+    Launch own = Launch.on("mi300a", "ranks=4", "options=nic:own");
+    assertEquals("cxi0 cxi1 cxi2 cxi3", own.variable("FI_CXI_DEVICE_NAME"));
+    assertFalse(own.reply().toString().contains("MPICH_"));
+    for (String users : List.of("FI_CXI_DEVICE_NAME=cxi1", "MPICH_OFI_NIC_POLICY=GPU")) {
+      String reply =
+          Launch.on("mi300a", "ranks=4", "options=nic", "env=" + users).reply().toString();
+      assertFalse(reply.contains("MPICH_") || reply.contains("FI_CXI"), reply);
+    }
+  }
+
+  @Test
+  void intelsRanksAreReorderedSinceItsGpusCannotBe() {
+    Launch all = Launch.on("intel-max", "ranks=24", "options=gpu:by-rank");
+    assertEquals("0 1 2 3 4 5 6 7 8 9 10 11 ".repeat(2).strip(), all.variable("JBIND_GPUS"));
+    Launch few = Launch.on("intel-max", "ranks=4", "options=gpu:by-rank");
+    assertEquals("0,3,6,9,10,11", few.all("set=ZE_AFFINITY_MASK"));
+    assertEquals("", all.all("say-first") + few.all("say-first"));
+    for (String options : List.of("gpu:all", "gpu:by-rank,order:cpu")) {
+      String said = Launch.on("intel-max", "ranks=24", "options=" + options).all("say-first");
+      assertTrue(said.startsWith("warning: ZE_AFFINITY_MASK cannot reorder GPUs"), said);
+    }
+    assertEquals("", Launch.on("intel-max", "options=gpu:all").all("say-first"));
   }
 
   @Test

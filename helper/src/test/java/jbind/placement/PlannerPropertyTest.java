@@ -2,6 +2,7 @@ package jbind.placement;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
@@ -10,16 +11,25 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeSet;
+import jbind.base.BadInputException;
 import jbind.base.IdSet;
+import jbind.base.Text;
+import jbind.options.CpuMap;
 import jbind.options.Options;
 import jbind.topology.Core;
 import jbind.topology.Cores;
 import jbind.topology.Gpu;
+import jbind.topology.GpuLink;
 import jbind.topology.Node;
 import org.junit.jupiter.api.Test;
 
 class PlannerPropertyTest {
   private static final int NODES = Integer.getInteger("nodes", 300);
+
+  /** The defects that no map of the user's excuses. */
+  private static final Set<String> NEVER =
+      Set.of("invalid", "shared-core", "no-gpu", "idle-gpu", "uneven-gpu");
 
   private record Case(int seed, Node node, Allocation allocation, int ranks) {
     Plan plan(String options) {
@@ -163,6 +173,112 @@ class PlannerPropertyTest {
     }
   }
 
+  private static List<Integer> sizes(Plan plan) {
+    return plan.ranks().stream().map(rank -> rank.cores().size()).toList();
+  }
+
+  private static Set<String> defectsOtherThan(Case c, Plan plan, String... allowed) {
+    Set<String> defects = new TreeSet<>(c.judge(plan).defects());
+    defects.removeAll(List.of(allowed));
+    return defects;
+  }
+
+  @Test
+  void equalRanksAreAsLargeAsTheSmallestWas() {
+    for (Case c : cases(NODES / 4)) {
+      int fewest = Collections.min(sizes(c.plan("greedy:0")));
+      Plan plan = c.plan("greedy:0,equal");
+      assertEquals(Collections.nCopies(c.ranks, fewest), sizes(plan), c::toString);
+      assertEquals(c.judge(c.plan("greedy:0")).defects(), c.judge(plan).defects(), c::toString);
+      assertEquals(1, Set.copyOf(sizes(c.plan("equal"))).size(), c::toString);
+    }
+  }
+
+  @Test
+  void orderingByGpuPutsRankIOnGpuI() {
+    for (Case c : cases(NODES / 4)) {
+      List<Gpu> gpus = c.allocation.gpus();
+      Plan plan = c.plan("order:gpu");
+      List<Integer> firsts =
+          plan.ranks().stream().flatMap(rank -> rank.gpuIndices().stream().limit(1)).toList();
+      for (int i = 0; i < firsts.size(); i++) {
+        assertTrue(
+            c.ranks >= gpus.size()
+                ? firsts.get(i) == gpus.get(i % gpus.size()).index()
+                : i == 0 || firsts.get(i) > firsts.get(i - 1),
+            c::toString);
+      }
+      // Where the ranks do not divide evenly, the order says which GPUs have one more.
+      boolean free = c.ranks <= gpus.size() || gpus.isEmpty() || c.ranks % gpus.size() == 0;
+      String[] allowed = free ? new String[0] : new String[] {"far-gpu", "starved"};
+      assertEquals(Set.of(), defectsOtherThan(c, plan, allowed), c::toString);
+    }
+  }
+
+  @Test
+  void ranksHaveTheCoresThatTheyAskedForOrThePlanIsRefused() {
+    for (Case c : cases(NODES / 4)) {
+      Random random = new Random(c.seed);
+      int cores = Cores.within(c.node.cores(), c.allocation.cpus()).size();
+      List<Integer> asked = random.ints(c.ranks, 1, 2 + 2 * cores / c.ranks).boxed().toList();
+      String option = "cores:" + Text.commas(asked).replace(',', '/');
+      if (asked.stream().mapToInt(size -> size).sum() > cores) {
+        assertThrows(BadInputException.class, () -> c.plan(option), c::toString);
+        continue;
+      }
+      Plan plan = c.plan(option + (c.seed % 2 == 0 ? ",order:gpu" : ""));
+      assertEquals(asked, sizes(plan), c::toString);
+      assertEquals(asked, plan.ranks().stream().map(Rank::threads).toList(), c::toString);
+      Set<String> defects = c.judge(plan).defects();
+      assertTrue(Collections.disjoint(defects, NEVER), () -> c + " " + defects);
+    }
+  }
+
+  @Test
+  void aPlanGivenBackAsAMapKeepsItsCpusAndSparesCores() {
+    for (Case c : cases(NODES / 6)) {
+      List<IdSet> masks = new ArrayList<>(c.plan("").ranks().stream().map(Rank::cpus).toList());
+      Collections.shuffle(masks, new Random(c.seed));
+      String map = new CpuMap(masks).toString();
+      if (map.length() < 4000) {
+        Plan plan = c.plan("spare:1,cpus:" + map);
+        assertEquals(masks, plan.ranks().stream().map(Rank::cpus).toList(), c::toString);
+        assertTrue(Collections.disjoint(c.judge(plan).defects(), NEVER), c::toString);
+        for (Rank rank : plan.ranks()) {
+          assertEquals(Math.max(1, rank.cores().size() - 1), rank.threads(), c::toString);
+        }
+      }
+    }
+  }
+
+  @Test
+  void linksCostNoGuaranteeAndNeverSplitMorePairs() {
+    int improved = 0;
+    for (Case c : cases(NODES / 4)) {
+      Random random = new Random(c.seed);
+      int gpus = c.node.gpus().size();
+      List<GpuLink> links = new ArrayList<>();
+      for (int pair = 0; pair < gpus * gpus; pair++) {
+        if (pair / gpus < pair % gpus && random.nextInt(4) == 0) {
+          links.add(new GpuLink(pair / gpus, pair % gpus, 1 + random.nextInt(3)));
+        }
+      }
+      Plan plan = Planner.plan(c.node.withLinks(links), c.allocation, c.ranks, Options.NONE);
+      assertEquals(Set.of(), c.judge(plan).defects(), c::toString);
+      long gain = withinRanks(links, plan) - withinRanks(links, c.plan(""));
+      assertTrue(gain >= 0, c::toString);
+      improved += gain > 0 ? 1 : 0;
+    }
+    assertTrue(improved > 10);
+  }
+
+  private static long withinRanks(List<GpuLink> links, Plan plan) {
+    return links.stream()
+        .map(link -> List.of(link.from(), link.to()))
+        .filter(ends -> plan.ranks().stream().anyMatch(rank -> rank.gpuIndices().containsAll(ends)))
+        .count();
+  }
+
   @Test
   void theJudgeSeesDefects() {
     Case c =
@@ -171,7 +287,7 @@ class PlannerPropertyTest {
             .findFirst()
             .orElseThrow();
     Rank first = c.plan("").ranks().get(0);
-    Rank thin = new Rank(0, first.cores().subList(0, 1), 1, List.of(), List.of(), first.mems());
+    Rank thin = new Rank(0, first.cores().subList(0, 1), 1, List.of(), List.of(), first.mems(), 0);
     Set<String> defects = new Judge(c.node, c.allocation, List.of(thin, thin)).defects();
     assertTrue(defects.containsAll(Set.of("shared-core", "starved")), defects::toString);
     assertFalse(defects.contains("invalid"));
