@@ -31,6 +31,9 @@ public enum Option {
   GPU_OPTIM(
       "gpu_optim:0|1",
       "0: spread over all CPUs first, then give each rank its nearest GPU. Default 1."),
+  LINKS(
+      "links:0|1",
+      "0: give a rank its several GPUs without regard to NVLink, XGMI or Xe Link. Default 1."),
   NIC(
       "nic:on|off|own",
       "Export the choice of NIC to UCX, NCCL, libfabric and Cray MPICH. Default off. own: on"
@@ -117,13 +120,21 @@ public enum Option {
       case VERBOSE -> oneOf(bit(value), "0", "1", "2");
       case SMT -> count(value);
       case THREADS -> List.of("off", "false", "no").contains(value) ? 0 : count(value);
-      case GREEDY, GPU_OPTIM, EQUAL, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
+      case GREEDY,
+          GPU_OPTIM,
+          LINKS,
+          EQUAL,
+          OMP_PLACES,
+          OMP_PROC_BIND,
+          VISIBLE_DEVICES,
+          DRY_RUN,
+          PROFILE ->
           oneOf(bit(value), "0", "1") == 1;
       case GPU -> gpuMode(bit(value).replace('_', '-'));
       case MEM -> named(value, MemoryMode.values());
       case OMP -> oneOf(value, "off", "pin") == 1;
       case RESERVE -> reservation(value);
-      case NIC -> NicMode.values()[oneOf(bit(value), "0", "1", "own")];
+      case NIC -> nicMode(bit(value));
       case NICS -> NicNames.parse(typed);
       case ORDER -> oneOf(value, "cpu", "gpu") == 1;
       case CORES -> CoreCounts.parse(value);
@@ -138,7 +149,15 @@ public enum Option {
       case ON, OFF, HELP -> key();
       case VERBOSE, SMT, RESERVE, NICS, CORES, CPUS, SPARE -> key() + ":" + value;
       case THREADS -> key() + ":" + (value.equals(0) ? "off" : value);
-      case GREEDY, GPU_OPTIM, EQUAL, OMP_PLACES, OMP_PROC_BIND, VISIBLE_DEVICES, DRY_RUN, PROFILE ->
+      case GREEDY,
+          GPU_OPTIM,
+          LINKS,
+          EQUAL,
+          OMP_PLACES,
+          OMP_PROC_BIND,
+          VISIBLE_DEVICES,
+          DRY_RUN,
+          PROFILE ->
           key() + ((Boolean) value ? ":1" : ":0");
       case GPU -> key() + ":" + ((GpuMode) value).spelling;
       case MEM -> key() + ":" + value.toString().toLowerCase(Locale.ROOT);
@@ -175,6 +194,15 @@ public enum Option {
 
   private GpuMode gpuMode(String value) {
     for (GpuMode mode : GpuMode.values()) {
+      if (mode.spelling.equals(value)) {
+        return mode;
+      }
+    }
+    throw cannotTake(value);
+  }
+
+  private NicMode nicMode(String value) {
+    for (NicMode mode : NicMode.values()) {
       if (mode.spelling.equals(value)) {
         return mode;
       }

@@ -155,6 +155,7 @@ public final class Options {
             case MEM -> memoryMode() != MemoryMode.LOCAL;
             case OFF,
                 HELP,
+                LINKS,
                 NICS,
                 VERBOSE,
                 DRY_RUN,
@@ -239,6 +240,10 @@ public final class Options {
   /** Whether ranks are placed beside their GPUs. */
   public boolean followsGpus() {
     return flag(Option.GPU_OPTIM, true);
+  }
+
+  public boolean followsLinks() {
+    return flag(Option.LINKS, true);
   }
 
   public boolean leavesGpuVariables() {

@@ -16,7 +16,9 @@ final class NicShares {
   static List<List<Nic>> handOut(List<Nic> nics, List<GpuShares.Seat> seats, Distances distances) {
     List<List<Nic>> result = new ArrayList<>();
     Map<BitSet, List<Integer>> ranksByNearest = new LinkedHashMap<>();
+    Map<BitSet, List<Integer>> ranksBySwitches = new LinkedHashMap<>();
     for (int rank = 0; rank < seats.size(); rank++) {
+      Cores.listAt(ranksBySwitches, onSwitchesOf(seats.get(rank).gpus(), nics)).add(rank);
       result.add(new ArrayList<>());
       Cores.listAt(ranksByNearest, nearest(nics, seats.get(rank), distances)).add(rank);
     }
@@ -36,29 +38,45 @@ final class NicShares {
     }
     for (int nic = 0; nic < load.length; nic++) {
       if (load[nic] == 0) {
-        poorestBeside(nic, ranksByNearest, result).add(nics.get(nic));
+        List<Nic> taker = poorestBeside(nic, ranksByNearest, result);
+        (taker.isEmpty() ? poorestBeside(nic, ranksBySwitches, result) : taker).add(nics.get(nic));
       }
     }
     return result;
   }
 
-  /** The NICs on the switches of a rank's GPUs or, if there are none, those nearest its cores. */
+  /**
+   * The NICs on the switches of a rank's GPUs or, if there are none, those nearest its cores. Far
+   * GPUs count only if it has no local one, since many libraries use just a rank's first NIC.
+   */
   private static BitSet nearest(List<Nic> nics, GpuShares.Seat seat, Distances distances) {
-    BitSet nearest = new BitSet();
-    int[] costs = new int[nics.size()];
+    List<Gpu> local = new ArrayList<>();
     for (Gpu gpu : seat.gpus()) {
-      for (int i = 0; i < costs.length; i++) {
-        costs[i] = -nics.get(i).attachment().bridgesSharedWith(gpu.attachment());
+      if (distances.between(seat.cores(), gpu.attachment().cpus()) < Distances.FAR) {
+        local.add(gpu);
       }
-      nearest.or(cheapest(costs, -1));
     }
-    if (!nearest.isEmpty()) {
-      return nearest;
+    BitSet beside = onSwitchesOf(local.isEmpty() ? seat.gpus() : local, nics);
+    if (!beside.isEmpty()) {
+      return beside;
     }
+    int[] costs = new int[nics.size()];
     for (int i = 0; i < costs.length; i++) {
       costs[i] = distances.between(seat.cores(), nics.get(i).attachment().cpus());
     }
     return cheapest(costs, Integer.MAX_VALUE);
+  }
+
+  private static BitSet onSwitchesOf(List<Gpu> gpus, List<Nic> nics) {
+    BitSet beside = new BitSet();
+    int[] costs = new int[nics.size()];
+    for (Gpu gpu : gpus) {
+      for (int i = 0; i < costs.length; i++) {
+        costs[i] = -nics.get(i).attachment().bridgesSharedWith(gpu.attachment());
+      }
+      beside.or(cheapest(costs, -1));
+    }
+    return beside;
   }
 
   private static BitSet cheapest(int[] costs, int most) {

@@ -38,13 +38,20 @@ final class OwnSizes {
     }
   }
 
+  static int fewestCores(List<List<Core>> seats) {
+    int fewest = Integer.MAX_VALUE;
+    for (List<Core> seat : seats) {
+      fewest = Math.min(fewest, seat.size());
+    }
+    return fewest;
+  }
+
   /** Cuts every seat down to the size of the smallest. */
   static List<List<Core>> equalized(List<Core> cores, List<List<Core>> seats) {
-    int fewest = Integer.MAX_VALUE;
+    int fewest = fewestCores(seats);
     int most = 0;
     boolean plain = Cores.ofKind(cores, true).isEmpty();
     for (List<Core> seat : seats) {
-      fewest = Math.min(fewest, seat.size());
       most = Math.max(most, seat.size());
       plain &= Cores.parts(seat, Level.NUMA).cardinality() == 1;
     }

@@ -7,6 +7,7 @@ import jbind.options.Options;
 import jbind.placement.GpuShares.Seat;
 import jbind.topology.Core;
 import jbind.topology.Cores;
+import jbind.topology.Level;
 import jbind.topology.Node;
 
 /** Gives each rank its cores and GPUs, in the order and the sizes that the options ask for. */
@@ -51,11 +52,21 @@ final class Pairing {
   List<Seat> among(List<Core> cores, Layout layout) {
     List<List<Core>> even = new Seating(cores, ranks, gpus, layout, options).seats();
     List<Seat> seats =
-        linked(gpus.handOut(options.equalizes() ? OwnSizes.equalized(cores, even) : even));
+        linked(gpus.handOut(options.equalizes() ? equalized(cores, layout, even) : even));
     if (ordered && !gpus.isFixed()) {
       seats = GpuOrder.sorted(seats);
     }
     return options.has(Option.CORES) ? resized(cores, seats) : seats;
+  }
+
+  /** Ranks span domains to use every core. Equal ranks need not, if one domain each is enough. */
+  private List<List<Core>> equalized(List<Core> cores, Layout layout, List<List<Core>> seats) {
+    Options narrow = Options.parse("greedy:0").over(options);
+    List<List<Core>> confined = new Seating(cores, ranks, gpus, layout, narrow).seats();
+    boolean enough =
+        ranks < Level.NUMA.split(cores).size()
+            && OwnSizes.fewestCores(confined) >= OwnSizes.fewestCores(seats);
+    return OwnSizes.equalized(cores, enough ? confined : seats);
   }
 
   private List<Seat> linked(List<Seat> seats) {

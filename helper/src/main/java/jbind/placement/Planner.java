@@ -55,6 +55,7 @@ public final class Planner {
   /** Whether some rank will have several GPUs that the planner is free to choose. */
   public static boolean weighsLinks(Allocation allocation, int ranks, Options options) {
     return options.gpuMode() != GpuMode.OFF
+        && options.followsLinks()
         && allocation.fixedGpus().isEmpty()
         && ranks > 1
         && allocation.gpus().size() > ranks;

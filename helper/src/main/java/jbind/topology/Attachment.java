@@ -18,12 +18,15 @@ public record Attachment(IdSet cpus, String address, String bridges) {
 
   /** How many bridges lie above both devices. The more, the nearer the switch that joins them. */
   public int bridgesSharedWith(Attachment other) {
-    String[] mine = bridges.split(" ", -1);
-    String[] theirs = other.bridges.split(" ", -1);
     int shared = 0;
-    while (shared < Math.min(mine.length, theirs.length) && mine[shared].equals(theirs[shared])) {
-      shared++;
+    for (int start = 0; start < bridges.length(); shared++) {
+      int space = bridges.indexOf(' ', start);
+      int end = space < 0 ? bridges.length() : space;
+      if (!bridges.regionMatches(start, other.bridges, start, end - start)) {
+        break;
+      }
+      start = end + 1;
     }
-    return bridges.isEmpty() ? 0 : shared;
+    return shared;
   }
 }

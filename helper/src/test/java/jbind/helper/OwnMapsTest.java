@@ -1,15 +1,23 @@
 package jbind.helper;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import jbind.base.BadInputException;
 import jbind.base.IdSet;
+import jbind.binding.Step;
+import jbind.gpu.VisibleGpus;
+import jbind.lease.LeaseRequest;
+import jbind.options.Options;
 import jbind.topology.Attachment;
 import jbind.topology.Gpu;
 import jbind.topology.Node;
 import jbind.topology.read.Topologies;
+import jbind.variables.Inherited;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,6 +108,23 @@ class OwnMapsTest {
     assertEquals("0 1-4", onEightCores("options=cores:1/4").all("cpus"));
     Launch listed = onEightCores("options=cpus:7/0+128", "cpus-per-task=8");
     assertEquals("7 0,128 1 2", listed.all("cpus") + " " + listed.variable("OMP_NUM_THREADS"));
+  }
+
+  @Test
+  void equalRanksSpanNoDomainsForNothing() {
+    Node node = Topologies.named("package:1 numa:4 core:2 pu:1");
+    assertEquals("0-1 2-3 4-5", Launch.on(node, "", "ranks=3", "options=equal").all("cpus"));
+  }
+
+  @Test
+  void aLeaseRefusesListsOfCpus() {
+    Node node = Topologies.named("cpu");
+    Inherited none = new Inherited(Map.of());
+    Step step =
+        new Step(node, 1, node.cpus(), IdSet.of(0), List.of(VisibleGpus.NONE), none, List.of());
+    LeaseRequest lease = new LeaseRequest(step, Options.parse("cpus:0"), 1, 0);
+    String message = assertThrows(BadInputException.class, lease::claim).getMessage();
+    assertTrue(message.startsWith("--cores cannot go with the option cpus:"), message);
   }
 
   @Test

@@ -39,6 +39,7 @@ class SmallNodesTest {
           dpu-beside-rails              | 2 | nics:mlx5_0/mlx5_1 | NICS | mlx5_0 mlx5_1
           dpu-beside-rails              | 2 | NICS : MLX5_[01] | NICS | mlx5_0 mlx5_1
           nvlink-pairs                  | 2 | on       | GPUS | 0,2 1,3
+          nvlink-pairs                  | 2 | links:0  | GPUS | 0,1 2,3
           display-gpu                   | 2 | on       | GPUS | 0 2
           amd-integrated-gpu            | 2 | on       | GPUS | 0 0
           mixed-vendors                 | 2 | on       | GPUS | 0 0

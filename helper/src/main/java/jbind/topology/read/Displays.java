@@ -9,6 +9,7 @@ import jbind.topology.Gpu.Vendor;
 /** Tells the GPUs that are there to drive a screen from the accelerators beside them. */
 final class Displays {
   private static final String VGA_CLASS = "0300";
+  private static final String HEADLESS_CLASS = "0302";
 
   /** Words in the names of NVIDIA's smallest cards. */
   private static final List<String> SMALL_MODELS =
@@ -42,6 +43,9 @@ final class Displays {
   }
 
   private static boolean isSmall(Device card, SystemFiles files) {
+    if (card.pciClass().equals(HEADLESS_CLASS)) {
+      return false;
+    }
     String model =
         files.pairs(Drivers.NVIDIA + card.address + "/information", ':').getOrDefault("Model", "");
     for (Element os : card.osDevices) {

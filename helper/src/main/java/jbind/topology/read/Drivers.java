@@ -117,9 +117,15 @@ final class Drivers {
     return gpus;
   }
 
-  /** KFD lists a path to every GPU of a hive, and gives some no bandwidth. */
+  /**
+   * KFD lists a path to every GPU of a hive, and gives some no bandwidth. Partitions have thousands
+   * of paths, which are not worth reading: a rank's partitions are neighbours anyway.
+   */
   private List<GpuLink> xgmiLinks() {
     List<GpuLink> links = new ArrayList<>();
+    if (kfdNodes.size() > ListedGpus.cards(inventory.devices, Vendor.AMD).size()) {
+      return links;
+    }
     for (int from = 0; from < kfdNodes.size(); from++) {
       String directory = KFD + kfdNodes.get(from) + "/io_links";
       for (int link : files.numbered(directory, "")) {

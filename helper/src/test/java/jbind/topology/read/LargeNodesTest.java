@@ -194,6 +194,15 @@ class LargeNodesTest {
   }
 
   @Test
+  void aRankGetsTheRailsOfItsFarGpusTooButALocalOneFirst() {
+    Node node = read(hgx(rail(INFINIBAND, 63), ""));
+    Allocation socket = Allocation.whole(node).withCpus(Xml.set("2-3"));
+    assertEquals(
+        "[r4, r0, r1, r2, r3, r5, r6, r7]",
+        each(Planner.plan(node, socket, 1, Options.NONE).ranks(), Rank::nicNames));
+  }
+
+  @Test
   void aDamagedMatrixIsPassedOver() {
     String cut = matrix("NVLinkBandwidth", "", 8, (a, b) -> 5).replace("5 </u", "</u");
     assertEquals(List.of(), read(hgx(i -> "", ""), cut).links());
