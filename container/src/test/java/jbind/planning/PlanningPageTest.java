@@ -19,6 +19,7 @@ class PlanningPageTest {
     assertEquals(4, Shell.scratch(directory).checkExamples("planning.md", ""));
     assertEquals(1, Shell.scratch(directory).checkExamples("reference.md", ""));
     assertEquals(1, Shell.scratch(directory).checkExamples("topology.md", ""));
+    assertEquals(1, Shell.scratch(directory).checkExamples("guide.md", ""));
   }
 
   @Test
