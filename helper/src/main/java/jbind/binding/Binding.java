@@ -9,10 +9,13 @@ import jbind.base.Text;
 import jbind.options.GpuMode;
 import jbind.options.Option;
 import jbind.options.Options;
+import jbind.placement.Allocation;
 import jbind.placement.Plan;
 import jbind.placement.Planner;
 import jbind.placement.Rank;
 import jbind.topology.Core;
+import jbind.topology.Node;
+import jbind.topology.read.Nvml;
 import jbind.variables.Exports;
 
 /** A step's plan, with the variables and the memory policy that carry it out. */
@@ -44,8 +47,11 @@ public final class Binding {
     this.options = options;
     this.extent = extent;
     Options planned = options.leavesThreadVariables() ? options.without(Option.THREADS) : options;
-    plan = Planner.plan(step.node(), step.allocation(), step.ranks(), planned.over(usersThreads()));
-    nics = new NicVariables(plan.ranks());
+    Allocation allocation = step.allocation();
+    boolean linked = Planner.weighsLinks(allocation, step.ranks(), options);
+    Node node = linked ? Nvml.withLinks(step.node()) : step.node();
+    plan = Planner.plan(node, allocation, step.ranks(), planned.over(usersThreads()));
+    nics = new NicVariables(plan.ranks(), options.nicMode());
     markers = new MarkerFiles(step.ranks());
   }
 
@@ -143,7 +149,7 @@ public final class Binding {
 
   private static String places(Rank rank) {
     StringJoiner places = new StringJoiner(",");
-    for (Core core : rank.cores()) {
+    for (Core core : rank.workingCores()) {
       for (int cpu : core.cpus().toArray()) {
         places.add("{" + cpu + "}");
       }

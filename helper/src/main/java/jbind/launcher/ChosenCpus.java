@@ -21,9 +21,16 @@ import jbind.protocol.Request;
 public record ChosenCpus(
     Request request, Options wanted, Options all, String source, boolean known) {
   private static final Option[] MOVE_RANKS = {
-    Option.SMT, Option.GREEDY, Option.GPU_OPTIM, Option.RESERVE
+    Option.SMT,
+    Option.GREEDY,
+    Option.GPU_OPTIM,
+    Option.RESERVE,
+    Option.ORDER,
+    Option.EQUAL,
+    Option.CORES,
+    Option.CPUS
   };
-  private static final Option[] FOLLOW_CPUS = {Option.MEM, Option.NIC, Option.OMP};
+  private static final Option[] FOLLOW_CPUS = {Option.MEM, Option.NIC, Option.OMP, Option.SPARE};
 
   public boolean leavesAnything() {
     return applied().askForShape();
@@ -40,8 +47,8 @@ public record ChosenCpus(
     Options quiet = wanted.asksForGpus() ? Options.NONE : Options.NONE.leavingGpuVariables();
     Options options =
         applied()
-            .over(quiet.leavingThreadVariables())
-            .over(all.only(Option.VERBOSE, Option.DRY_RUN));
+            .over(applied().spareCores() > 0 ? quiet : quiet.leavingThreadVariables())
+            .over(all.only(Option.NICS, Option.VERBOSE, Option.DRY_RUN));
     return warnOfDropped(reply)
         .bind(
             known

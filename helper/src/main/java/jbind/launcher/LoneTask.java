@@ -36,8 +36,8 @@ public final class LoneTask {
     if (!request.has("elsewhere")) {
       return reply.bind(new Binding(step.withLayout(Layout.FREE), options));
     }
-    return reply.bind(
-        new Binding(asksForShape(request) ? step : likeTheRest(request, step), options));
+    Step last = asksForShape(request) ? step : likeTheRest(request, step);
+    return reply.bind(new Binding(last, options.forFirstRankOnly()));
   }
 
   /** A step that has several tasks on any node is a parallel program, and all of it is shaped. */
@@ -54,7 +54,7 @@ public final class LoneTask {
     IdSet cpus = step.cpus();
     Options untouched =
         options
-            .only(Option.GPU, Option.VERBOSE, Option.DRY_RUN)
+            .only(Option.GPU, Option.NICS, Option.VERBOSE, Option.DRY_RUN)
             .leavingThreadVariables()
             .leavingGpuVariables();
     Step kept = step.withLayout(new Layout(cpus.size(), 0, List.of(cpus), false));

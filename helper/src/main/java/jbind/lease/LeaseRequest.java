@@ -8,6 +8,7 @@ import jbind.binding.Step;
 import jbind.gpu.GpuVariables;
 import jbind.gpu.VisibleGpus;
 import jbind.options.GpuMode;
+import jbind.options.Option;
 import jbind.options.Options;
 import jbind.topology.Gpu;
 
@@ -27,6 +28,9 @@ public record LeaseRequest(Step step, Options options, int cores, int gpus) {
   public Claim claim() {
     if (gpus > 0 && options.gpuMode() == GpuMode.OFF) {
       throw new BadInputException("--gpus cannot go with the option gpu:off; leave one out");
+    }
+    if (options.has(Option.CPUS)) {
+      throw new BadInputException("--cores cannot go with the option cpus:, as a lease picks CPUs");
     }
     if (gpus > 0 && !step.gpuProblem().isEmpty()) {
       throw new BadInputException(

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.topology.Attachment;
 import jbind.topology.Cores;
 import jbind.topology.Gpu;
 import jbind.topology.Nic;
@@ -17,7 +16,9 @@ final class NicShares {
   static List<List<Nic>> handOut(List<Nic> nics, List<GpuShares.Seat> seats, Distances distances) {
     List<List<Nic>> result = new ArrayList<>();
     Map<BitSet, List<Integer>> ranksByNearest = new LinkedHashMap<>();
+    Map<BitSet, List<Integer>> ranksBySwitches = new LinkedHashMap<>();
     for (int rank = 0; rank < seats.size(); rank++) {
+      Cores.listAt(ranksBySwitches, onSwitchesOf(seats.get(rank).gpus(), nics)).add(rank);
       result.add(new ArrayList<>());
       Cores.listAt(ranksByNearest, nearest(nics, seats.get(rank), distances)).add(rank);
     }
@@ -37,36 +38,58 @@ final class NicShares {
     }
     for (int nic = 0; nic < load.length; nic++) {
       if (load[nic] == 0) {
-        poorestBeside(nic, ranksByNearest, result).add(nics.get(nic));
+        List<Nic> taker = poorestBeside(nic, ranksByNearest, result);
+        (taker.isEmpty() ? poorestBeside(nic, ranksBySwitches, result) : taker).add(nics.get(nic));
       }
     }
     return result;
   }
 
-  /** Among NICs that are as near to the CPUs, one under the same root port as a GPU wins. */
+  /**
+   * The NICs on the switches of a rank's GPUs or, if there are none, those nearest its cores. Far
+   * GPUs count only if it has no local one, since many libraries use just a rank's first NIC.
+   */
   private static BitSet nearest(List<Nic> nics, GpuShares.Seat seat, Distances distances) {
-    BitSet nearest = new BitSet();
-    int least = Integer.MAX_VALUE;
-    for (int i = 0; i < nics.size(); i++) {
-      Attachment nic = nics.get(i).attachment();
-      int cost = 2 * distances.between(seat.cores(), nic.cpus());
-      cost += sharesRootPort(nic, seat.gpus()) ? 0 : 1;
-      if (cost < least) {
-        least = cost;
-        nearest.clear();
+    List<Gpu> local = new ArrayList<>();
+    for (Gpu gpu : seat.gpus()) {
+      if (distances.between(seat.cores(), gpu.attachment().cpus()) < Distances.FAR) {
+        local.add(gpu);
       }
-      nearest.set(i, cost == least);
     }
-    return nearest;
+    BitSet beside = onSwitchesOf(local.isEmpty() ? seat.gpus() : local, nics);
+    if (!beside.isEmpty()) {
+      return beside;
+    }
+    int[] costs = new int[nics.size()];
+    for (int i = 0; i < costs.length; i++) {
+      costs[i] = distances.between(seat.cores(), nics.get(i).attachment().cpus());
+    }
+    return cheapest(costs, Integer.MAX_VALUE);
   }
 
-  private static boolean sharesRootPort(Attachment nic, List<Gpu> gpus) {
+  private static BitSet onSwitchesOf(List<Gpu> gpus, List<Nic> nics) {
+    BitSet beside = new BitSet();
+    int[] costs = new int[nics.size()];
     for (Gpu gpu : gpus) {
-      if (!nic.rootPort().isEmpty() && nic.rootPort().equals(gpu.attachment().rootPort())) {
-        return true;
+      for (int i = 0; i < costs.length; i++) {
+        costs[i] = -nics.get(i).attachment().bridgesSharedWith(gpu.attachment());
       }
+      beside.or(cheapest(costs, -1));
     }
-    return false;
+    return beside;
+  }
+
+  private static BitSet cheapest(int[] costs, int most) {
+    BitSet cheapest = new BitSet();
+    int least = most;
+    for (int i = 0; i < costs.length; i++) {
+      if (costs[i] < least) {
+        least = costs[i];
+        cheapest.clear();
+      }
+      cheapest.set(i, costs[i] == least);
+    }
+    return cheapest;
   }
 
   private static int[] share(BitSet choices, int ranks, int[] load) {

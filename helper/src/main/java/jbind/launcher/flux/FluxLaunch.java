@@ -92,8 +92,13 @@ public final class FluxLaunch {
       return site.node();
     }
     int deviceFiles = request.gpus(shell.node()).devices().size();
-    if (shell.isOfAnotherMachine() || (!shell.isPartial() && shell.identifies(gpus, deviceFiles))) {
+    if (shell.isOfAnotherMachine()) {
       return shell.node();
+    }
+    if (!shell.isPartial() && shell.identifies(gpus, deviceFiles)) {
+      // Choosing among NICs takes their ports' speeds, which only sysfs has.
+      boolean live = shell.node().ports().size() > 1 && !site.node().ports().isEmpty();
+      return live ? shell.node().withPorts(site.node().ports()) : shell.node();
     }
     Node whole = site.node();
     return whole.gpus().isEmpty() && !shell.node().gpus().isEmpty() ? shell.node() : whole;
