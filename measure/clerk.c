@@ -81,14 +81,16 @@ static struct records describe(const struct keeper *keeper, const struct outcome
     records_addf(&line,
                  "{\"rank\":%d,\"size\":%d,\"host\":\"%s\",\"cores\":\"%s\",\"failed\":%s,"
                  "\"doubts\":%u,\"elapsed_ns\":%lld,\"span_ns\":%lld,\"mpi_ns\":%lld,"
-                 "\"cpu_ns\":%lld,\"memory_bytes\":%lld}\n",
+                 "\"cpu_ns\":%lld,\"memory_bytes\":%lld,\"lends\":%s,\"lent_ns\":%lld,"
+                 "\"borrowed_ns\":%lld}\n",
                  record->rank, record->size, host, cores.broken ? "" : cores.bytes + 1,
                  outcome->status == 0 ? "false" : "true", record->doubts,
                  (long long)(outcome->ended_ns - record->started_ns),
                  (long long)stopwatch_ns(stopwatch_load(&record->span), outcome->ended_ns),
                  (long long)stopwatch_ns(stopwatch_load(&record->mpi), outcome->ended_ns),
                  ns_in(outcome->usage.ru_utime) + ns_in(outcome->usage.ru_stime),
-                 outcome->usage.ru_maxrss * 1024LL);
+                 outcome->usage.ru_maxrss * 1024LL, record->desk.thread ? "true" : "false",
+                 (long long)record->desk.lent_ns, (long long)record->desk.borrowed_ns);
     line.size -= line.size > 0;
     records_free(&cores);
     return line;
@@ -136,7 +138,8 @@ static void add_times(struct stopwatch *total, const struct stopwatch *more, int
 void clerk_run(const struct keeper *keeper, int channel, const sigset_t *blocked) {
     struct rank_record *twin = tell_outer_rank(keeper);
     struct gathering gathering = {0};
-    bool gathers = !keeper->rank.folder && keeper->rank.size > 1;
+    bool summarises = keeper->rank.duties & TO_SUMMARISE;
+    bool gathers = summarises && keeper->rank.size > 1;
     if (gathers) {
         gathering_join(&gathering, keeper->rank.key, getppid());
     }
@@ -147,12 +150,15 @@ void clerk_run(const struct keeper *keeper, int channel, const sigset_t *blocked
     if (twin) {
         add_times(&twin->span, &keeper->record->span, outcome.ended_ns);
         add_times(&twin->mpi, &keeper->record->mpi, outcome.ended_ns);
+        twin->desk.thread = keeper->record->desk.thread;
+        twin->desk.lent_ns += keeper->record->desk.lent_ns;
+        twin->desk.borrowed_ns += keeper->record->desk.borrowed_ns;
         twin->doubts |= keeper->record->doubts;
     }
     struct records line = describe(keeper, &outcome);
     if (keeper->rank.folder) {
         keep_in_folder(keeper->rank.folder, &line, outcome.status);
-    } else {
+    } else if (summarises) {
         int lines = memfd_create("jbind-profile", MFD_CLOEXEC);
         if (gathers ? gathering_leave(&gathering, &line, keeper->rank.size, lines)
                     : records_write(&line, lines)) {

@@ -1,7 +1,7 @@
 /* jbind-profiled: the keeper of a profiled rank, and two ways to start one.
  *
  *     keep NUMBERS LAUNCH FOLDER                  from helper/client/profile.c
- *     flux COMMAND...                             from Flux's plugin
+ *     flux=DUTIES COMMAND...                      from Flux's plugin
  *     measure FOLDER LAUNCH RANK SIZE COMMAND...  from `jbind measure`
  */
 #include "../helper/programs/command.h"
@@ -20,6 +20,7 @@ static int keep(const char *prefix, char **words) {
     char *numbers = words[0];
     struct keeper keeper = {.prefix = prefix, .command = next_number(&numbers)};
     int gate = next_number(&numbers);
+    keeper.rank.duties = (unsigned)next_number(&numbers);
     keeper.rank.rank = next_number(&numbers);
     keeper.rank.size = next_number(&numbers);
     keeper.rank.local_rank = next_number(&numbers);
@@ -46,10 +47,11 @@ int main(int argc, char **argv) {
     if (argc == 5 && strcmp(argv[1], "keep") == 0) {
         return keep(prefix, argv + 2);
     }
-    bool flux = argc > 2 && strcmp(argv[1], "flux") == 0;
+    const char *flux = argc > 2 ? record_value(argv[1], "flux") : NULL;
     if (flux || (argc > 6 && strcmp(argv[1], "measure") == 0)) {
         struct profiled_rank rank =
             flux ? profile_rank_of("flux", &PROCESS_ENVIRONMENT) : measured_rank(argv + 2);
+        rank.duties = flux ? (unsigned)strtoul(flux, NULL, 10) : 0;
         profile_start(prefix, &rank, &PROCESS_ENVIRONMENT);
         command_exec(argv + (flux ? 2 : 6));
     }

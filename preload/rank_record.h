@@ -56,6 +56,7 @@ struct rank_record {
 };
 
 static_assert(offsetof(struct rank_record, span) == 64, "Readers know where the fields are");
+static_assert(offsetof(struct rank_record, desk.thread) == 108, "Readers know where it is");
 static_assert(sizeof(struct rank_record) == 4096, "Readers know where the fields are");
 
 bool record_is_kept_by(pid_t keeper);

@@ -38,12 +38,12 @@ enum { NO_MPI = -1 };
     WRAPPER(mpi_##fortran_name##_f08_, before, after)
 
 /* The library for the option lend is built from this file too, with LENDS set to 1. */
-#define ENTER(kind) \
-    struct rank_record *record = enter_mpi(kind); \
+#define ENTER(kind)                                                                                \
+    struct rank_record *record = enter_mpi(kind);                                                  \
     bool waits = LENDS && lending_enter_mpi((kind) == BLOCKS)
 
-#define LEAVE(kind) \
-    LENDS && waits ? lending_leave_mpi() : (void)0; \
+#define LEAVE(kind)                                                                                \
+    LENDS &&waits ? lending_leave_mpi() : (void)0;                                                 \
     leave_mpi(record, kind)
 
 #define CALL(kind, c_name, fortran_name)                                                           \
@@ -52,8 +52,8 @@ enum { NO_MPI = -1 };
 /* A call with a buffer also has names for large counts, and for Fortran's array descriptors. */
 #define BUFFER_CALL(kind, c_name, fortran_name)                                                    \
     CALL(kind, c_name, fortran_name)                                                               \
-    WRAPPER(MPI_##c_name##_c, ENTER(kind), LEAVE(kind))                                \
-    WRAPPER(mpi_##fortran_name##_f08ts_, ENTER(kind), LEAVE(kind))                     \
+    WRAPPER(MPI_##c_name##_c, ENTER(kind), LEAVE(kind))                                            \
+    WRAPPER(mpi_##fortran_name##_f08ts_, ENTER(kind), LEAVE(kind))                                 \
     WRAPPER(mpi_##fortran_name##_f08ts_large_, ENTER(kind), LEAVE(kind))
 
 /* Every MPI numbers its levels upwards from 0, and so gives MPI_THREAD_MULTIPLE at least 3. */

@@ -74,7 +74,9 @@ static void profile_task(flux_shell_t *shell) {
     char prefix[PATH_MAX];
     client_prefix(prefix);
     snprintf(keeper, sizeof keeper, "%s" KEEPER_PATH, prefix);
-    if (access(keeper, X_OK) != 0 || !task_wrap(shell, keeper, "flux")) {
+    char how[32];
+    snprintf(how, sizeof how, "flux=%u", profile_duties(&state.plan));
+    if (access(keeper, X_OK) != 0 || !task_wrap(shell, keeper, how)) {
         shell_log("warning: task %d is not profiled: %s", task_number(shell), strerror(errno));
     }
 }
@@ -84,7 +86,7 @@ static void export_to_task(flux_shell_t *shell) {
     if (!plan_export(&state.plan, task_number(shell), &task)) {
         shell_log("warning: task %d lacks some of its variables", task_number(shell));
     }
-    if (profile_is_asked(&state.plan)) {
+    if (profile_duties(&state.plan)) {
         profile_task(shell);
     }
 }

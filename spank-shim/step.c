@@ -162,8 +162,9 @@ void step_bind_task(spank_t spank) {
         _exit(plan_exit_status(&plan));
     }
     plan_apply(&plan, task, &job);
-    if (profile_is_asked(&plan)) {
+    if (profile_duties(&plan)) {
         struct profiled_rank rank = profile_rank_of("slurm", &job);
+        rank.duties = profile_duties(&plan);
         profile_start(NULL, &rank, &job);
     }
 }

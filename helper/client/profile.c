@@ -19,8 +19,8 @@ static const char *const KEEPERS_VARIABLES[] = {
     "HOME", "XDG_CACHE_HOME", "JBIND_PROFILE_DIR", "JBIND_PROFILE_SUMMARY", "SLURMD_NODENAME",
     NULL};
 
-bool profile_is_asked(const struct records *plan) {
-    return plan_has(plan, "profile");
+unsigned profile_duties(const struct records *plan) {
+    return (plan_has(plan, "profile") ? TO_SUMMARISE : 0) | (plan_has(plan, "lend") ? TO_LEND : 0);
 }
 
 /* Appends the values of those variables in a list with spaces that are set, with dots between. */
@@ -74,21 +74,41 @@ struct profiled_rank profile_rank_here(const char *launcher, int starter, int ra
     return here;
 }
 
-/* Ours goes first, and passes each call on to the user's. */
-static void preload(const char *prefix, const struct environment *environment) {
-    struct records list = {0};
-    records_addf(&list, "%s/lib/jbind/jbind_preload.so", prefix);
-    const char *users = environment->get(environment->owner, "LD_PRELOAD");
-    if (!list.broken && !(users && strstr(users, list.bytes))) {
-        if (users && *users) {
-            list.size--;
-            records_addf(&list, ":%s", users);
-        }
-        if (!list.broken) {
-            environment->set(environment->owner, "LD_PRELOAD", list.bytes);
+/* An idle OpenMP thread would otherwise spin for up to 200 ms on a core that another rank needs. */
+static void shorten_spinning(const struct environment *environment) {
+    static const char *const LIMITS[][2] = {{"GOMP_SPINCOUNT", "10000"}, {"KMP_BLOCKTIME", "1"}};
+    for (size_t i = 0; i < sizeof LIMITS / sizeof *LIMITS; i++) {
+        if (!environment->get(environment->owner, "OMP_WAIT_POLICY") &&
+            !environment->get(environment->owner, LIMITS[i][0])) {
+            environment->set(environment->owner, LIMITS[i][0], LIMITS[i][1]);
         }
     }
+}
+
+/* Ours goes first, and passes each call on to the user's. The library that lends also times, so it
+ * takes the place of the other where an outer launch has loaded that. */
+static void preload(const char *prefix, bool lends, const struct environment *environment) {
+    char timing[PATH_MAX + 32];
+    char lending[PATH_MAX + 32];
+    snprintf(timing, sizeof timing, "%s/lib/jbind/jbind_preload.so", prefix);
+    snprintf(lending, sizeof lending, "%s/lib/jbind/jbind_lending.so", prefix);
+    const char *users = environment->get(environment->owner, "LD_PRELOAD");
+    users = users ? users : "";
+    const char *outer = strstr(users, timing);
+    struct records list = {0};
+    if (outer) {
+        records_addf(&list, "%.*s%s%s", (int)(outer - users), users, lends ? lending : timing,
+                     outer + strlen(timing));
+    } else {
+        records_addf(&list, "%s%s%s", lends ? lending : timing, *users ? ":" : "", users);
+    }
+    if (!list.broken && !strstr(users, lending)) {
+        environment->set(environment->owner, "LD_PRELOAD", list.bytes);
+    }
     records_free(&list);
+    if (lends) {
+        shorten_spinning(environment);
+    }
 }
 
 /* Returns only on failure. measure/profiled.c reads the words. */
@@ -98,8 +118,8 @@ static void become_keeper(const char *prefix, const struct profiled_rank *rank, 
     struct records variables = {0};
     records_addf(&words, "%s" KEEPER_PATH, prefix);
     records_addf(&words, "keep");
-    records_addf(&words, "%d %d %d %d %d %llx", command, gate, rank->rank, rank->size,
-                 rank->local_rank, (unsigned long long)rank->key);
+    records_addf(&words, "%d %d %u %d %d %d %llx", command, gate, rank->duties, rank->rank,
+                 rank->size, rank->local_rank, (unsigned long long)rank->key);
     records_addf(&words, "%s", rank->launch);
     records_addf(&words, "%s", rank->folder ? rank->folder : "");
     for (const char *const *name = KEEPERS_VARIABLES; *name; name++) {
@@ -166,6 +186,6 @@ void profile_start(const char *prefix, const struct profiled_rank *rank,
         fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot start its keeper: %s\n",
                 rank->rank, strerror(failure));
     } else {
-        preload(resolved, environment);
+        preload(resolved, rank->duties & TO_LEND, environment);
     }
 }

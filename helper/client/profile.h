@@ -1,4 +1,4 @@
-/* Starting a rank that is to be profiled. */
+/* Starting a rank that is to be profiled, or to lend its cores. */
 #ifndef JBIND_PROFILE_H
 #define JBIND_PROFILE_H
 
@@ -8,7 +8,11 @@
 #define KEEPER_NAME "jbind-profiled"
 #define KEEPER_PATH "/libexec/jbind/" KEEPER_NAME
 
+/* What a rank has a keeper for, as bits. */
+enum keeper_duty { TO_SUMMARISE = 1, TO_LEND = 2 };
+
 struct profiled_rank {
+    unsigned duties;
     /* As reports show it, such as slurm-123.0. */
     char launch[256];
     /* All ranks of a launch have the same. It keeps launches of one name apart. */
@@ -16,12 +20,12 @@ struct profiled_rank {
     int rank;
     int size;
     int local_rank;
-    /* Where `jbind measure` keeps the rank's figures. NULL asks for the job's summary instead. */
+    /* Where `jbind measure` keeps the rank's figures, or NULL. */
     const char *folder;
 };
 
-/* Whether the checked reply asks for a profile. */
-bool profile_is_asked(const struct records *plan);
+/* The duties that the checked reply asks for. With none, a rank needs no keeper. */
+unsigned profile_duties(const struct records *plan);
 
 /* A rank of a launcher in launchers.inc. */
 struct profiled_rank profile_rank_of(const char *launcher, const struct environment *environment);

@@ -96,8 +96,9 @@ static void bind_rank(struct launcher *launcher) {
     } else {
         plan_apply(&plan, launcher->rank, &PROCESS_ENVIRONMENT);
     }
-    if (profile_is_asked(&plan)) {
+    if (profile_duties(&plan)) {
         struct profiled_rank rank = launcher_profiled_rank(launcher);
+        rank.duties = profile_duties(&plan);
         profile_start(NULL, &rank, &PROCESS_ENVIRONMENT);
     }
     records_free(&plan);

@@ -87,8 +87,9 @@ static int run_ranks(const struct records *plan, int ranks, char **command, pid_
                 _exit(1);
             }
             plan_apply(plan, started, &PROCESS_ENVIRONMENT);
-            if (profile_is_asked(plan)) {
+            if (profile_duties(plan)) {
                 struct profiled_rank rank = profile_rank_here("run", getppid(), started, ranks);
+                rank.duties = profile_duties(plan);
                 profile_start(NULL, &rank, &PROCESS_ENVIRONMENT);
             }
             command_exec(command);

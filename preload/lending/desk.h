@@ -16,7 +16,7 @@ enum phase {
 };
 
 struct desk {
-    /* Totals of core time. Only these two are for readers of the record. */
+    /* Totals of core time. Readers of the record use these two, and `thread`. */
     _Atomic int64_t lent_ns;
     _Atomic int64_t borrowed_ns;
 

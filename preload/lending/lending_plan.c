@@ -35,7 +35,8 @@ void lending_plan_parse(const char *text, struct lending_plan *plan) {
         return;
     }
     int used = 0;
-    for (int rank; plan->neighbour_count < MOST_NEIGHBOURS && read_number(&text, ' ', ANY, &rank);) {
+    for (int rank;
+         plan->neighbour_count < MOST_NEIGHBOURS && read_number(&text, ' ', ANY, &rank);) {
         struct neighbour *next = &plan->neighbours[plan->neighbour_count++];
         *next = (struct neighbour){.local_rank = rank, .cpus = plan->cpus + used};
         while (used < MOST_NEIGHBOUR_CPUS &&

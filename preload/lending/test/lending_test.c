@@ -28,7 +28,7 @@ static struct node {
     atomic_int loans;
     /* Not atomic, so that two borrowers of one CPU are a data race too. */
     int user_of_cpu[RANKS * CPUS_EACH];
-} *node;
+} * node;
 
 static bool ranks_may_die;
 
@@ -160,7 +160,8 @@ static void killed_and_stopped_ranks_hang_nobody_and_keep_no_core(void) {
 }
 
 static void any_text_gives_a_plan_within_its_limits(void) {
-    static const char *const PARTS[] = {" ", ":", ",", "0", "7", "1023", "1024", "99999999999", "-"};
+    static const char *const PARTS[] = {" ",    ":",    ",",           "0", "7",
+                                        "1023", "1024", "99999999999", "-"};
     unsigned seed = 1;
     struct lending_plan plan;
     for (int round = 0; round < 20000; round++) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import jbind.testing.Mpi;
 import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,22 +17,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real MPIs, and programs that time their own load balance. */
 class ProfileOfMpiTest {
-  /** These keep every library on loopback. */
-  private static final String SETTINGS =
-      """
-      set -e; exec 2>&1
-      export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_osc=^ucx
-      export OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo UCX_TLS=self,sm
-      export JBIND_PROFILE_SUMMARY=summary.json SOURCES='%s/container'
-      openmpi() { timeout 60 mpirun.openmpi --oversubscribe "$@"; }
-      mpich() { timeout 60 mpirun.mpich -localhost 127.0.0.1 "$@"; }
-      """
-          .formatted(Shell.CHECKOUT);
-
   @TempDir Path directory;
 
   private String mpi(String script) {
-    return Shell.scratch(directory).run(SETTINGS + script).text();
+    return Shell.scratch(directory)
+        .run(Mpi.SETTINGS + "export JBIND_PROFILE_SUMMARY=summary.json\n" + script)
+        .text();
   }
 
   private static void assertHas(String pattern, String text) {

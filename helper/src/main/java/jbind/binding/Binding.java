@@ -37,6 +37,8 @@ public final class Binding {
   private final Plan plan;
   private final NicVariables nics;
   private final MarkerFiles markers;
+  private final LendingVariable lending;
+  private final List<Plan.Warning> whyNoLending;
 
   public Binding(Step step, Options options) {
     this(step, options, Extent.WHOLE);
@@ -53,6 +55,9 @@ public final class Binding {
     plan = Planner.plan(node, allocation, step.ranks(), planned.over(usersThreads()));
     nics = new NicVariables(plan.ranks(), options.nicMode());
     markers = new MarkerFiles(step.ranks());
+    boolean countIsUsers = options.threads() > 0 || usersThreads().threads() > 0;
+    lending = options.lends() ? new LendingVariable(plan.ranks(), options, countIsUsers) : null;
+    whyNoLending = lending == null ? List.of() : lending.obstacle();
   }
 
   /** The user's own thread count decides how many hardware threads a rank needs. */
@@ -93,7 +98,13 @@ public final class Binding {
         && options.gpuMode() != GpuMode.OFF) {
       warnings.add(new Plan.Warning(step.gpuProblem(), false));
     }
+    warnings.addAll(whyNoLending);
     return warnings;
+  }
+
+  /** Whether the ranks are to lend each other their cores. */
+  public boolean lends() {
+    return lending != null && whyNoLending.isEmpty() && !isDryRun();
   }
 
   public boolean isDryRun() {
@@ -131,6 +142,9 @@ public final class Binding {
       }
     }
     exportOpenMp(rank, exports);
+    if (lends()) {
+      lending.export(rank, exports);
+    }
     GpuExports.export(ranks(), rank, step.gpusOf(rank.index()), options, exports);
     nics.export(options.exportsNics() ? rank.nics() : List.of(), exports);
     return exports;

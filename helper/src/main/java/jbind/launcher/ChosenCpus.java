@@ -30,10 +30,16 @@ public record ChosenCpus(
     Option.CORES,
     Option.CPUS
   };
-  private static final Option[] FOLLOW_CPUS = {Option.MEM, Option.NIC, Option.OMP, Option.SPARE};
+  private static final Option[] FOLLOW_CPUS = {
+    Option.MEM, Option.NIC, Option.OMP, Option.SPARE, Option.LEND
+  };
 
   public boolean leavesAnything() {
-    return applied().askForShape();
+    return changeRanks(applied());
+  }
+
+  private static boolean changeRanks(Options options) {
+    return options.askForShape() || options.lends();
   }
 
   /** The reply where nothing is left to apply. */
@@ -66,7 +72,7 @@ public record ChosenCpus(
   private Reply warnOfDropped(Reply reply) {
     List<String> dropped = new ArrayList<>();
     for (Option option : known ? List.of(MOVE_RANKS) : allThatNeedCpus()) {
-      if (wanted.only(option).askForShape()) {
+      if (changeRanks(wanted.only(option))) {
         dropped.add(wanted.only(option).toString());
       }
     }

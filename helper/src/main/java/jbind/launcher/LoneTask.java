@@ -54,7 +54,7 @@ public final class LoneTask {
     IdSet cpus = step.cpus();
     Options untouched =
         options
-            .only(Option.GPU, Option.NICS, Option.VERBOSE, Option.DRY_RUN)
+            .only(Option.GPU, Option.NICS, Option.LEND, Option.VERBOSE, Option.DRY_RUN)
             .leavingThreadVariables()
             .leavingGpuVariables();
     Step kept = step.withLayout(new Layout(cpus.size(), 0, List.of(cpus), false));

@@ -12,6 +12,8 @@ public final class ProfileValues {
   public static final Quantity MPI = new Quantity("", "mpi", "s", Merge.SUM);
   public static final Quantity CPU = new Quantity("", "cpu", "s", Merge.SUM);
   public static final Quantity MEMORY = new Quantity("", "memory", "MiB", Merge.SUM);
+  private static final Quantity LENT = new Quantity("", "lent", "s", Merge.SUM);
+  private static final Quantity BORROWED = new Quantity("", "borrowed", "s", Merge.SUM);
 
   private ProfileValues() {}
 
@@ -22,6 +24,10 @@ public final class ProfileValues {
     values.put(MPI, times.mpiSeconds());
     values.put(CPU, times.cpuNs() / 1e9);
     values.put(MEMORY, times.memoryBytes() / (double) (1 << 20));
+    if (times.lends()) {
+      values.put(LENT, times.lentNs() / 1e9);
+      values.put(BORROWED, times.borrowedNs() / 1e9);
+    }
     return values;
   }
 }

@@ -62,7 +62,11 @@ public enum Option {
       "Your own CPUs for each rank of a node, with + for a comma, as in cpus:0-3+8-11/4-7+12-15."),
   SPARE("spare:N", "Start no OpenMP thread for the last N of each rank's cores."),
   DRY_RUN("dry-run", "Print and export the plan, but set no affinity."),
-  PROFILE("profile", "When the program ends, print how much of its time was useful.");
+  PROFILE("profile", "When the program ends, print how much of its time was useful."),
+  LEND(
+      "lend",
+      "Run the ranks' OpenMP regions also on the cores of ranks that wait in MPI. The program must"
+          + " allow dynamic threads.");
 
   private final String syntax;
   private final String meaning;
@@ -128,7 +132,8 @@ public enum Option {
           OMP_PROC_BIND,
           VISIBLE_DEVICES,
           DRY_RUN,
-          PROFILE ->
+          PROFILE,
+          LEND ->
           oneOf(bit(value), "0", "1") == 1;
       case GPU -> gpuMode(bit(value).replace('_', '-'));
       case MEM -> named(value, MemoryMode.values());
@@ -157,7 +162,8 @@ public enum Option {
           OMP_PROC_BIND,
           VISIBLE_DEVICES,
           DRY_RUN,
-          PROFILE ->
+          PROFILE,
+          LEND ->
           key() + ((Boolean) value ? ":1" : ":0");
       case GPU -> key() + ":" + ((GpuMode) value).spelling;
       case MEM -> key() + ":" + value.toString().toLowerCase(Locale.ROOT);

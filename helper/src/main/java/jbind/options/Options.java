@@ -72,6 +72,10 @@ public final class Options {
       // Pinning sets thread variables too.
       merged.remove(Option.OMP);
     }
+    if (isOff()) {
+      // A profile needs no binding, but a plain off must change nothing at all.
+      merged.remove(Option.PROFILE);
+    }
     if (sizesRanks() || has(Option.CPUS)) {
       merged.keySet().removeAll(List.of(Option.EQUAL, Option.CORES, Option.CPUS));
     }
@@ -160,6 +164,7 @@ public final class Options {
                 VERBOSE,
                 DRY_RUN,
                 PROFILE,
+                LEND,
                 OMP_PLACES,
                 OMP_PROC_BIND,
                 VISIBLE_DEVICES ->
@@ -186,6 +191,10 @@ public final class Options {
 
   public boolean profiles() {
     return flag(Option.PROFILE, false);
+  }
+
+  public boolean lends() {
+    return flag(Option.LEND, false);
   }
 
   public boolean isVerbose() {

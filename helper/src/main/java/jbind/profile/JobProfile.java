@@ -10,6 +10,7 @@ package jbind.profile;
  * @param untimedBecause null if all are timed
  * @param coresBusy CPU time over what the ranks' cores could have given, from 0 to 1
  * @param memoryBytes the most that one process held
+ * @param lending null unless the ranks had the option lend
  * @param advice null where the figures support none
  */
 public record JobProfile(
@@ -27,6 +28,7 @@ public record JobProfile(
     Double coresBusy,
     double cpuSeconds,
     long memoryBytes,
+    Lending lending,
     String advice) {
   /**
    * The rank with the most useful time, or without MPI the one that ran longest.
@@ -34,4 +36,7 @@ public record JobProfile(
    * @param seconds that time
    */
   public record Slowest(int rank, String host, double seconds) {}
+
+  /** Totals of core time. They differ only if some ranks are missing. */
+  public record Lending(double lentSeconds, double borrowedSeconds) {}
 }

@@ -17,6 +17,7 @@ import jbind.rank.Doubt;
  * @param doubts the bits of {@link Doubt}
  * @param spanNs from MPI_Init to MPI_Finalize; 0 if no MPI was seen
  * @param memoryBytes the most that one of its processes held
+ * @param lends whether it took part in lending; the two figures after it are core time
  */
 public record RankTimes(
     int rank,
@@ -29,7 +30,10 @@ public record RankTimes(
     long spanNs,
     long mpiNs,
     long cpuNs,
-    long memoryBytes) {
+    long memoryBytes,
+    boolean lends,
+    long lentNs,
+    long borrowedNs) {
   private static final int MOST_RANKS = 1 << 24;
   private static final Gson JSON =
       new GsonBuilder()
@@ -53,7 +57,7 @@ public record RankTimes(
         && rank < size
         && size <= MOST_RANKS
         && elapsedNs > 0
-        && (spanNs | mpiNs | cpuNs | memoryBytes) >= 0;
+        && (spanNs | mpiNs | cpuNs | memoryBytes | lentNs | borrowedNs) >= 0;
   }
 
   IdSet coreSet() {

@@ -32,6 +32,9 @@ public final class Tally {
   private long spanNs;
   private double cpuSeconds;
   private long memoryBytes;
+  private boolean lends;
+  private double lentSeconds;
+  private double borrowedSeconds;
 
   /** Leaves out a rank that it has already. */
   public void add(RankTimes rank) {
@@ -52,6 +55,9 @@ public final class Tally {
     doubts |= rank.doubts();
     cpuSeconds += rank.cpuNs() / 1e9;
     memoryBytes = Math.max(memoryBytes, rank.memoryBytes());
+    lends |= rank.lends();
+    lentSeconds += rank.lentNs() / 1e9;
+    borrowedSeconds += rank.borrowedNs() / 1e9;
     longest = longest == null || rank.elapsedNs() > longest.elapsedNs() ? rank : longest;
     if (rank.isTimed()) {
       mostUseful = rank.usefulSeconds() > useful.getMax() ? rank : mostUseful;
@@ -85,7 +91,8 @@ public final class Tally {
             slowest,
             nodes.values().stream().anyMatch(node -> node.ranks > node.cores.cardinality()),
             timed > 0 && mostUseful.coreSet().size() < mostCores,
-            cores > size ? busy : null);
+            cores > size ? busy : null,
+            lends);
     return new JobProfile(
         size,
         ranks.cardinality(),
@@ -99,9 +106,14 @@ public final class Tally {
         slowest,
         cores,
         busy,
-        Math.round(1e6 * cpuSeconds) / 1e6,
+        rounded(cpuSeconds),
         memoryBytes,
+        lends ? new JobProfile.Lending(rounded(lentSeconds), rounded(borrowedSeconds)) : null,
         whole && longEnough ? advice.sentence() : null);
+  }
+
+  private static double rounded(double seconds) {
+    return Math.round(1e6 * seconds) / 1e6;
   }
 
   /** One rank out of several says nothing of their balance. */

@@ -26,7 +26,8 @@ public final class Reply {
 
   public Reply add(String key, String value) {
     // The client reads these only ahead of the ranks.
-    int firstRank = key.startsWith("say") || key.equals(PROFILE) ? records.indexOf("rank=0") : -1;
+    boolean forAll = key.startsWith("say") || key.equals(PROFILE);
+    int firstRank = forAll ? records.indexOf("rank=0") : -1;
     records.add(firstRank < 0 ? records.size() : firstRank, key + "=" + value);
     return this;
   }
@@ -84,6 +85,9 @@ public final class Reply {
   public Reply bind(Binding binding) {
     report(binding);
     profileIfAsked(binding.options());
+    if (binding.lends()) {
+      add("lend", "");
+    }
     List<Set<String>> variables = new ArrayList<>();
     for (Rank rank : binding.ranks()) {
       variables.add(variables(binding.exports(rank)));

@@ -17,6 +17,7 @@ import jbind.base.Text;
  *
  * @param pid that of the rank's command
  * @param spanNs since MPI_Init; 0 if no MPI has been seen
+ * @param lends whether it takes part in lending; the two figures after it are core time
  */
 public record RankRecord(
     int pid,
@@ -27,7 +28,10 @@ public record RankRecord(
     String cpus,
     int doubts,
     long spanNs,
-    long mpiNs) {
+    long mpiNs,
+    boolean lends,
+    long lentNs,
+    long borrowedNs) {
   private static final String TARGET = "/memfd:jbind-rank (deleted)";
   private static final int BYTES = 4096;
   private static final int HOLDER_BITS = 10;
@@ -64,7 +68,10 @@ public record RankRecord(
             text(bytes, 512, BYTES - 512),
             fields.getInt(28),
             stopwatch(fields.getLong(64), nowNs),
-            stopwatch(fields.getLong(72), nowNs)));
+            stopwatch(fields.getLong(72), nowNs),
+            fields.getInt(108) != 0,
+            fields.getLong(80),
+            fields.getLong(88)));
   }
 
   /** preload/stopwatch.h explains the word. */

@@ -28,6 +28,13 @@ public final class ProfileFormats {
       lines.add(slowest(profile));
     }
     lines.add(resources(profile));
+    if (profile.lending() != null) {
+      lines.add(
+          "waiting ranks lent %s of core time, and their neighbours borrowed %s"
+              .formatted(
+                  seconds(profile.lending().lentSeconds()),
+                  seconds(profile.lending().borrowedSeconds())));
+    }
     if (profile.failedRanks() > 0) {
       lines.add(count(profile.failedRanks(), "rank") + " failed, so the work may not be whole");
     }

@@ -21,7 +21,9 @@ public final class SampleFormats {
           "runnable",
           "invol/s",
           "remote",
-          "mpi%");
+          "mpi%",
+          "lent",
+          "borrowed");
   static final Gson JSON =
       new GsonBuilder()
           .serializeNulls()
@@ -37,6 +39,7 @@ public final class SampleFormats {
 
   public static String table(Sample sample) {
     boolean profiled = sample.ranks().stream().anyMatch(rank -> rank.launch() != null);
+    boolean lends = sample.ranks().stream().anyMatch(rank -> rank.lentSeconds() != null);
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     StringBuilder warnings = new StringBuilder();
     for (Sample.RankSample rank : sample.ranks()) {
@@ -52,12 +55,15 @@ public final class SampleFormats {
               "" + rank.runnable(),
               whole(rank.involuntarySwitchesPerSecond()),
               remote(rank),
-              whole(rank.mpiPercent())));
+              whole(rank.mpiPercent()),
+              coreTime(rank.lentSeconds()),
+              coreTime(rank.borrowedSeconds())));
       for (String warning : rank.warnings()) {
         warnings.append("rank " + rank.rank() + " (pid " + rank.pid() + ") " + warning + "\n");
       }
     }
-    rows.replaceAll(row -> profiled ? row : row.subList(0, row.size() - 1));
+    int columns = lends ? HEADINGS.size() : HEADINGS.indexOf(profiled ? "lent" : "mpi%");
+    rows.replaceAll(row -> row.subList(0, columns));
     return Columns.align(rows) + figures(sample) + " at " + sample.time() + "\n" + warnings;
   }
 
@@ -68,6 +74,10 @@ public final class SampleFormats {
     }
     String evenness = sample.balance() == null ? "-" : whole(100 * sample.balance()) + "%";
     return "evenness of CPU use " + evenness + " (mean over maximum)";
+  }
+
+  private static String coreTime(Double seconds) {
+    return seconds == null ? "-" : ProfileFormats.seconds(seconds).replace(" ", "");
   }
 
   private static String remote(Sample.RankSample rank) {

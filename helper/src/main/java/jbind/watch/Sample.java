@@ -19,6 +19,7 @@ public record Sample(String time, Double balance, Efficiency efficiency, List<Ra
    * @param launch null unless the rank is profiled
    * @param mpiPercent since the last sample; null unless its MPI time is known
    * @param usefulSeconds since MPI_Init, as is the next
+   * @param lentSeconds core time since MPI_Init, as is the next; null without the option lend
    */
   public record RankSample(
       String job,
@@ -41,5 +42,7 @@ public record Sample(String time, Double balance, Efficiency efficiency, List<Ra
       Double mpiPercent,
       Double usefulSeconds,
       Double mpiSeconds,
+      Double lentSeconds,
+      Double borrowedSeconds,
       List<String> warnings) {}
 }

@@ -140,6 +140,7 @@ public final class Watch {
     }
     RankRecord record = rank.record;
     boolean timed = record != null && record.isTimed();
+    boolean lends = record != null && record.lends();
     double span = rank.spanSeconds();
     return new Sample.RankSample(
         rank.badge.job(),
@@ -162,6 +163,8 @@ public final class Watch {
         span > 0 ? round(100 * (1 - rank.usefulSeconds() / span)) : null,
         timed ? round(Math.max(0, record.spanNs() - record.mpiNs()) / 1e9) : null,
         timed ? round(record.mpiNs() / 1e9) : null,
+        lends ? round(record.lentNs() / 1e9) : null,
+        lends ? round(record.borrowedNs() / 1e9) : null,
         warnings);
   }
 

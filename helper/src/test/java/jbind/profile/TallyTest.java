@@ -32,7 +32,10 @@ class TallyTest {
               span,
               Math.max(0, span - useful),
               11 * SECOND,
-              5 << 20));
+              5 << 20,
+              false,
+              0,
+              0));
     }
     return tally.profile();
   }
@@ -53,6 +56,10 @@ class TallyTest {
   @ParameterizedTest
   @CsvSource({
     "2, n 0 10; n 1 1, sharing the work more evenly",
+    "2, n 0 10; n 1 1, the option lend",
+    "4, n 0 10; n 1 2; m 0 10; m 1 2, the option lend",
+    "4, n 0 10; n 1 10; m 0 2; m 1 2, Some nodes take longer",
+    "2, n 0 10; m 0 1, Some nodes take longer",
     "2, n 0 10; n 1-2 5, fewer cores: try a number of ranks",
     "2, n 0 5; n 1 5, Even the slowest rank",
     "2, n 0 5; n 0 5, Ranks share cores",
