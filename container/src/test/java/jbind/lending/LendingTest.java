@@ -65,7 +65,7 @@ class LendingTest {
     "'', count 3, 'bound 3, threads 3, .*'",
     "'', clause 1, 'bound 2, threads 1, CPUs \\d+'",
     "'', clause 3, 'bound 2, threads 3, .*'",
-    "OMP_DYNAMIC=' False', fixed 1, 'bound 1, threads 1, CPUs \\d+'",
+    "OMP_DYNAMIC=False, fixed 1, 'bound 1, threads 1, CPUs \\d+'",
     "OMP_DYNAMIC=true, plain 2, 'bound 2, threads 2, .*'",
     "OMP_PROC_BIND=true, fixed 1, 'bound 1, threads 1, CPUs \\d+'"
   })
