@@ -22,8 +22,8 @@ class BudgetTest extends OnFakeNode {
   @Test
   void aCommandThatHangsIsCutShortAndTheGrantIsUndone() throws IOException {
     // Without the budget this command would have its own hour, and the grant would succeed.
-    within(8, node.settings(Settings.Holders.KILL, "sleep 60", 3600))
-        .prolog(job = FakeJob.asking("slurm-1", Scope.CPU));
+    job = FakeJob.asking("slurm-1", Scope.CPU);
+    within(8, node.settings(Settings.Holders.KILL, "sleep 60", 3600)).prolog(job);
     assertRefused("did not finish");
   }
 
