@@ -5,7 +5,7 @@
 #include <mpi.h>
 #include <stdio.h>
 
-enum { ROUNDS = 400, MESSAGES = 2000 };
+enum { ROUNDS = 1000, MESSAGES = 500 };
 
 static double message_ns(int rank, __typeof__(MPI_Send) *send, __typeof__(MPI_Recv) *receive) {
     double payload = 0;

@@ -1,6 +1,7 @@
 #include "clerk.h"
 
 #include "cgroup.h"
+#include "deadline.h"
 #include "ending.h"
 #include "gathering.h"
 #include "idset.h"
@@ -26,8 +27,8 @@ static bool report_signals(int channel, const sigset_t *blocked, struct outcome 
     while (poll(events, 2, -1) < 0 || !events[0].revents) {
         struct signalfd_siginfo got;
         if (events[1].revents && read(events[1].fd, &got, sizeof got) == sizeof got) {
-            int number = (int)got.ssi_signo;
-            send(channel, &number, sizeof number, MSG_NOSIGNAL | MSG_DONTWAIT);
+            struct signal_report report = {got.ssi_signo, now_ms()};
+            send(channel, &report, sizeof report, MSG_NOSIGNAL | MSG_DONTWAIT);
         }
     }
     return read(channel, outcome, sizeof *outcome) == sizeof *outcome;

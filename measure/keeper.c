@@ -19,8 +19,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The second is below the 30 s that Flux gives a job's tasks once the first has ended. */
-enum { BROADCAST_MS = 100, CLERK_MS = 20000 };
+/* The last is below the 30 s that Flux gives a job's tasks once the first has ended. */
+enum { BROADCAST_MS = 100, REPORT_LIFE_MS = 1000, CLERK_MS = 20000 };
 
 /* A launcher watches the command's descriptors to learn when it has closed them. Only standard
  * error stays, and the gate in the place of standard output. */
@@ -71,17 +71,24 @@ static struct rank_record *create_record(const struct keeper *keeper) {
 /* Launchers and terminals signal all of a rank's processes, and others only the keeper. The clerk
  * reports each signal that it gets, which tells the two apart. */
 static bool was_broadcast(int signal_number, int channel) {
-    static int reported[NSIG];
-    struct pollfd report = {.fd = channel, .events = POLLIN};
-    int number = 0;
-    while (reported[signal_number] == 0 && poll(&report, 1, BROADCAST_MS) > 0 &&
-           read(channel, &number, sizeof number) == sizeof number) {
-        reported[number]++;
+    static int unmatched[NSIG];
+    static long long reported_ms[NSIG];
+    /* The kernel may merge two signals for us and not for the clerk, so a report must expire. */
+    long long oldest = now_ms() - REPORT_LIFE_MS;
+    if (reported_ms[signal_number] < oldest) {
+        unmatched[signal_number] = 0;
     }
-    if (reported[signal_number] == 0) {
+    struct pollfd readable = {.fd = channel, .events = POLLIN};
+    struct signal_report report;
+    while (unmatched[signal_number] == 0 && poll(&readable, 1, BROADCAST_MS) > 0 &&
+           read(channel, &report, sizeof report) == sizeof report) {
+        unmatched[report.number] += report.at_ms >= oldest;
+        reported_ms[report.number] = report.at_ms;
+    }
+    if (unmatched[signal_number] == 0) {
         return false;
     }
-    reported[signal_number]--;
+    unmatched[signal_number]--;
     return true;
 }
 

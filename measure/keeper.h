@@ -29,6 +29,12 @@ struct outcome {
     struct rusage usage;
 };
 
+/* What the clerk tells the keeper of each signal that it gets. */
+struct signal_report {
+    long long number;
+    long long at_ms;
+};
+
 /* Call with all signals blocked. Closing `gate` lets the command start. Returns its exit status. */
 int keeper_run(struct keeper *keeper, int gate);
 

@@ -4,3 +4,12 @@ STAGED += $(LIB)/jbind_preload.so
 $(LIB)/jbind_preload.so: $(wildcard preload/*.[ch]) preload/calls.inc
 	mkdir -p $(@D)
 	$(COMPILE) -ftls-model=initial-exec -shared -o $@ $(filter %.c,$^) $(LINK)
+
+TESTS += test-clock
+
+target/clock_test: preload/test/clock_test.c preload/quick_clock.c $(wildcard preload/*.h)
+	mkdir -p $(@D)
+	$(COMPILE) -UNDEBUG -o $@ $(filter %.c,$^) $(LINK)
+
+test-clock: target/clock_test
+	$<

@@ -34,7 +34,8 @@ COMPILED = $(filter build/bin/% %/measured %/jbind-profiled $(LIB)/jbind_%.so,$(
 test-arm64:
 	rm -rf $(ARM64)/scratch && mkdir -p $(ARM64)/scratch
 	ln -sfr -t $(ARM64) Makefile $(dir $(wildcard */rules.mk))
-	$(MAKE) -C $(ARM64) CC='$(ARM64_CC)' $(COMPILED) target/client_test
+	$(MAKE) -C $(ARM64) CC='$(ARM64_CC)' $(COMPILED) target/client_test target/clock_test
+	$(ARM64_RUN) $(ARM64)/target/clock_test
 	$(ARM64_RUN) $(ARM64)/target/client_test $(CURDIR)/$(ARM64)/scratch $(CURDIR)/helper/client/test/asked.txt
 	$(if $(HAVE_SLURM),,@echo "Slurm's plugin is not built for arm64: its headers were not found.")
 	$(if $(HAVE_FLUX),,@echo "Flux's plugin is not built for arm64: its headers were not found.")

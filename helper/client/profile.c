@@ -102,6 +102,7 @@ static void become_keeper(const char *prefix, const struct profiled_rank *rank, 
                  rank->local_rank, (unsigned long long)rank->key);
     records_addf(&words, "%s", rank->launch);
     records_addf(&words, "%s", rank->folder ? rank->folder : "");
+    records_add(&variables, KEEPER_MARK, "1");
     for (const char *const *name = KEEPERS_VARIABLES; *name; name++) {
         const char *value = environment->get(environment->owner, *name);
         if (value && *value) {

@@ -5,8 +5,9 @@
 #include "environment.h"
 #include "records.h"
 
-#define KEEPER_NAME "jbind-profiled"
-#define KEEPER_PATH "/libexec/jbind/" KEEPER_NAME
+#define KEEPER_PATH "/libexec/jbind/jbind-profiled"
+/* Only a keeper has this variable. It lacks the rank's, and must not be taken for the launcher. */
+#define KEEPER_MARK "JBIND_KEEPER"
 
 struct profiled_rank {
     /* As reports show it, such as slurm-123.0. */

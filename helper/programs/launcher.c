@@ -94,11 +94,11 @@ static const char *new_sign(const struct launcher *launcher) {
 static const char *find_process(struct launcher *launcher, const struct convention *convention) {
     const char *sign = NULL;
     for (launcher->pid = getppid();; launcher->pid = process_parent(launcher->pid)) {
-        if (process_is_named(launcher->pid, KEEPER_NAME)) {
-            continue;
-        }
         records_free(&launcher->variables);
         process_variables(launcher->pid, &launcher->variables);
+        if (records_find(&launcher->variables, KEEPER_MARK)) {
+            continue;
+        }
         if (!launcher_shares(launcher, convention->local_rank)) {
             return sign;
         }

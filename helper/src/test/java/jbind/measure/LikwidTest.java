@@ -109,7 +109,7 @@ class LikwidTest extends InShell {
     assertEquals(
         "", sh("jbind run -n 2 jbind measure --tool likwid --output out -g " + events + " ./meet"));
     assumeTrue(
-        sh("grep -h -o 'socket[0-9]*' out/*/rank.json | sort -u | wc -l").equals("1"),
+        sh("grep -h -o 'socket[0-9][0-9]*' out/*/rank.json | sort -u | wc -l").equals("1"),
         "needs one socket");
     assertEquals("", sh("grep -r 'in use' out --include tool.log || true"));
     return MeasurementFolder.read(directory.resolve("out"), false);
