@@ -24,7 +24,7 @@ enum { NO_MPI = -1 };
         if (!next) {                                                                               \
             return NO_MPI;                                                                         \
         }                                                                                          \
-        before;                                                                                    \
+        before; /* NOLINT(bugprone-macro-parentheses): it may be a declaration */                  \
         int result = next(ARGUMENTS);                                                              \
         after;                                                                                     \
         return result;                                                                             \

@@ -62,6 +62,8 @@ static unsigned long tight_address_space(void) {
 static void add_sizes(struct records *words) {
     unsigned long tight = tight_address_space();
     records_addf(words, "-Xmx%lum", tight ? 16 + tight / 8 : 512);
+    /* Without these, the heap grows with the garbage of a long input, however little is kept. */
+    records_addf(words, "-XX:MaxNewSize=8m%c-XX:GCTimeRatio=1", 0);
     records_addf(words, "-XX:CompressedClassSpaceSize=%dm", tight ? 16 : 64);
     records_addf(words, "-XX:ReservedCodeCacheSize=%dm", tight ? 16 : 32);
 }

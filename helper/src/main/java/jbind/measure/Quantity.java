@@ -27,6 +27,21 @@ public record Quantity(String region, String name, String unit, Merge merge) {
     }
   }
 
+  /** A large report looks a quantity up for every value, and a record's own methods are slow. */
+  @Override
+  public int hashCode() {
+    return 31 * region.hashCode() + name.hashCode();
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Quantity that
+        && name.equals(that.name)
+        && region.equals(that.region)
+        && unit.equals(that.unit)
+        && merge == that.merge;
+  }
+
   /** Unique within a report. */
   public String key() {
     return region.isEmpty() ? name : region + "/" + name;

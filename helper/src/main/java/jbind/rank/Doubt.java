@@ -1,18 +1,21 @@
 package jbind.rank;
 
-/** Why a rank's MPI time cannot be trusted, in the order of the bits in preload/rank_record.h. */
+/** Why a rank's MPI time cannot be trusted, with its bit in preload/rank_record.h. */
 public enum Doubt {
-  SEVERAL_MPI_PROCESSES("several MPI processes ran within one rank; start each through jbind-exec"),
-  CALL_DID_NOT_RETURN("an MPI call had not returned at MPI_Finalize"),
-  STARTED_RANKS("a rank started other ranks, which are profiled by themselves");
+  SEVERAL_MPI_PROCESSES(
+      1, "several MPI processes ran within one rank; start each through jbind-exec"),
+  CALL_DID_NOT_RETURN(2, "an MPI call had not returned at MPI_Finalize"),
+  STARTED_RANKS(4, "a rank started other ranks, which are profiled by themselves");
 
+  private final int bit;
   public final String reason;
 
-  Doubt(String reason) {
+  Doubt(int bit, String reason) {
+    this.bit = bit;
     this.reason = reason;
   }
 
   public boolean isIn(int bits) {
-    return (bits >> ordinal() & 1) == 1;
+    return (bits & bit) != 0;
   }
 }
