@@ -21,3 +21,12 @@ target/lending_test: $(patsubst %,preload/lending/%.c,test/lending_test borrower
 # ThreadSanitizer cannot lay out its memory where the kernel randomises addresses widely.
 test-lending: target/lending_test
 	setarch -R $<
+
+TESTS += test-clock
+
+target/clock_test: preload/test/clock_test.c preload/quick_clock.c $(wildcard preload/*.h)
+	mkdir -p $(@D)
+	$(COMPILE) -UNDEBUG -o $@ $(filter %.c,$^) $(LINK)
+
+test-clock: target/clock_test
+	$<
