@@ -21,6 +21,7 @@ public final class Jbind {
       List.of(
           PlanCommand.class,
           SuggestCommand.class,
+          TuneCommand.class,
           RunCommand.class,
           WatchCommand.class,
           MeasureCommand.class,

@@ -77,7 +77,7 @@ record SvgBox(int width, int height, String svg) {
         .formatted(width, height, fill);
   }
 
-  private static String escape(String text) {
+  static String escape(String text) {
     return Text.oneLine(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
   }
 }

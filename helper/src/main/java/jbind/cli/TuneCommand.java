@@ -1,0 +1,233 @@
+package jbind.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import jbind.base.BadInputException;
+import jbind.base.Text;
+import jbind.binding.Step;
+import jbind.options.Options;
+import jbind.protocol.Request;
+import jbind.protocol.Site;
+import jbind.protocol.Survey;
+import jbind.render.TuneHtml;
+import jbind.render.TuneJson;
+import jbind.render.TuneSvg;
+import jbind.render.TuneTable;
+import jbind.tune.Allowance;
+import jbind.tune.Candidate;
+import jbind.tune.Candidates;
+import jbind.tune.CommandTemplate;
+import jbind.tune.Durations;
+import jbind.tune.Gain;
+import jbind.tune.Interruption;
+import jbind.tune.Keeper;
+import jbind.tune.Objective;
+import jbind.tune.ResultsFolder;
+import jbind.tune.Scout;
+import jbind.tune.Search;
+import jbind.tune.Subject;
+import jbind.tune.TuneProgress;
+import jbind.tune.Tuning;
+import jbind.tune.Verdict;
+import jbind.tune.Wishes;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "tune",
+    description = "Try a command with several ranks, threads and options, and rank them.",
+    sortOptions = false,
+    footer = "%nExample: jbind tune --budget 20m -- srun --ntasks-per-node {ranks} ./app")
+final class TuneCommand implements Callable<Integer> {
+  enum TuneFormat {
+    TABLE,
+    JSON,
+    SVG,
+    HTML
+  }
+
+  private static final int MOST_ROUNDS = 100;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "TIME",
+      description = "End within this time, such as 90s, 20m or 1:30:00.")
+  String budget;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description = "Stop a trial as hung after this time. Default: ten times the slowest so far.")
+  String timeout;
+
+  @Option(
+      names = "--maximize",
+      paramLabel = "PATTERN",
+      description = "Seek the highest number after this regular expression, or in its first group.")
+  String maximize;
+
+  @Option(
+      names = "--minimize",
+      paramLabel = "PATTERN",
+      description = "Seek the lowest. Default: the lowest elapsed time.")
+  String minimize;
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Repeat the leaders at most this often. Default 5.")
+  String rounds = "5";
+
+  @Option(names = "--all", description = "Try every shape, and not just the promising ones.")
+  boolean all;
+
+  @Option(names = "--list", description = "List the shapes, and run no trial.")
+  boolean list;
+
+  @Option(
+      names = "--results",
+      paramLabel = "DIR",
+      description = "Save the trials here, and go on from them. Default: a folder in jbind-tune/.")
+  Path results;
+
+  @Option(names = "--fresh", description = "Replace the trials of an earlier run.")
+  boolean fresh;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), json, svg or html.")
+  TuneFormat format = TuneFormat.TABLE;
+
+  @Mixin TuneShapeArguments shapes;
+  @Mixin NodeArguments node;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      description = "The launcher and the program. {ranks} and {threads} are filled in.")
+  List<String> words;
+
+  private CommandSpec spec;
+
+  @Spec
+  void endOptionsAtTheCommand(CommandSpec spec) {
+    this.spec = spec;
+    spec.parser().stopAtPositional(true);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    PrintWriter out = spec.commandLine().getOut();
+    if (shapes.options.printHelp(out)) {
+      return 0;
+    }
+    checkUsage();
+    CommandTemplate command = CommandTemplate.ofLastArguments(words.size());
+    Objective objective = objective();
+    int mostRounds = Text.number("--rounds", rounds, Gain.LEAST_ROUNDS, MOST_ROUNDS);
+    Allowance time =
+        new Allowance(Durations.parse("--budget", budget), Durations.parse("--timeout", timeout));
+    Request request = Request.received();
+    boolean surveys = node.topology == null && node.cpus == null && node.gpus == null;
+    Wishes wishes = shapes.wishes(request.inherited().get("JBIND"), command, surveys);
+    TuneProgress progress = TuneProgress.onTerminal(spec.commandLine().getErr());
+    warnOfTheQueue();
+
+    try (Interruption interruption = new Interruption()) {
+      Keeper keeper = new Keeper(interruption);
+      if (surveys) {
+        progress.surveying();
+      }
+      Survey survey =
+          surveys
+              ? new Scout(command, keeper, wishes.baseline(), time).survey()
+              : described(request, wishes);
+      List<Candidate> candidates = Candidates.of(survey, command, wishes);
+      if (list) {
+        print(format == TuneFormat.JSON ? TuneJson.of(candidates) : TuneTable.of(candidates));
+        return 0;
+      }
+      Subject subject = Subject.of(command, objective, survey);
+      Search search = new Search(candidates, objective, time, mostRounds, all);
+      Path folder = results == null ? subject.defaultFolder() : results;
+      try (ResultsFolder saved = ResultsFolder.open(folder, subject, fresh)) {
+        return report(new Tuning(subject, search, time, keeper, saved).run(progress));
+      }
+    }
+  }
+
+  private void checkUsage() {
+    if (words == null) {
+      throw new BadInputException(
+          "say what to tune, as in: jbind tune -- srun --ntasks-per-node {ranks} ./app");
+    }
+    if (maximize != null && minimize != null) {
+      throw new BadInputException("give either --maximize or --minimize");
+    }
+    if (list && format != TuneFormat.TABLE && format != TuneFormat.JSON) {
+      throw new BadInputException("--list has no trials to draw; its formats are table and json");
+    }
+  }
+
+  private Objective objective() {
+    if (maximize != null) {
+      return Objective.of("--maximize", maximize, true);
+    }
+    return minimize == null ? Objective.ELAPSED : Objective.of("--minimize", minimize, false);
+  }
+
+  private void warnOfTheQueue() {
+    if (!list && words.get(0).matches("(.*/)?srun") && System.getenv("SLURM_JOB_ID") == null) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "jbind: warning: each trial will queue as a job of its own, and its wait counts as its"
+                  + " time; run jbind tune inside salloc or sbatch");
+    }
+  }
+
+  /** The node as the arguments describe it, in place of what the launcher would say. */
+  private Survey described(Request request, Wishes wishes) {
+    Site site = new Site(request);
+    Step step = node.step(request, site);
+    return new Survey(
+        wishes.ranks().isEmpty() ? step : step.withRanks(wishes.ranks().get(0)),
+        site.options(wishes.baseline().toString(), Options.ON),
+        Options.NONE,
+        true);
+  }
+
+  private int report(Verdict verdict) throws IOException {
+    print(
+        switch (format) {
+          case TABLE -> TuneTable.of(verdict);
+          case JSON -> TuneJson.of(verdict);
+          case SVG -> TuneSvg.of(verdict);
+          case HTML -> TuneHtml.of(verdict);
+        });
+    if (verdict.best().isEmpty() && verdict.end() != Verdict.End.INTERRUPTED) {
+      throw new IOException(
+          (verdict.end() == Verdict.End.BUDGET
+                  ? "no trial succeeded within the budget"
+                  : "no shape ran without a failure")
+              + "; the output is in "
+              + verdict.folder());
+    }
+    return 0;
+  }
+
+  private void print(String text) throws IOException {
+    spec.commandLine().getOut().print(text);
+    spec.commandLine().getOut().flush();
+    if (System.out.checkError()) {
+      throw new IOException("cannot write to standard output");
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package jbind.tune;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import jbind.base.BadInputException;
+import jbind.base.Limits;
+import jbind.base.Text;
+
+/**
+ * The figure that trials are judged by.
+ *
+ * @param pattern finds it in the output; null for the elapsed time
+ */
+public record Objective(Pattern pattern, boolean higherIsBetter) {
+  public static final Objective ELAPSED = new Objective(null, false);
+
+  private static final int WINDOW_BYTES = 1 << 20;
+  private static final int LINE_BYTES = 4096;
+  private static final int MOST_STEPS = 100_000_000;
+
+  /** It takes in all of 1,234.5 and 1:30, so that they are refused and not read as 1. */
+  private static final Pattern NUMBER_LIKE =
+      Pattern.compile("(?i)-?\\.?\\d(?:[\\d.]|[,:]\\d)*+(?:[de][-+]?\\d+)?|\\b(?:nan|inf)\\b");
+
+  private static final Pattern NUMBER =
+      Pattern.compile("\\+?(\\d+(\\.\\d+)?|\\.\\d+)\\.?([deDE][-+]?\\d+)?");
+
+  public static Objective of(String option, String pattern, boolean higherIsBetter) {
+    if (pattern.isBlank() || pattern.length() > Limits.OPTION_CHARS) {
+      throw new BadInputException(
+          option + " takes a pattern of 1 to " + Limits.OPTION_CHARS + " characters");
+    }
+    try {
+      return new Objective(Pattern.compile(pattern), higherIsBetter);
+    } catch (PatternSyntaxException e) {
+      throw new BadInputException(
+          "%s %s is not a regular expression: %s; put \\ before a ( or [ that is meant as text"
+              .formatted(option, Text.quote(pattern), e.getDescription()),
+          e);
+    }
+  }
+
+  public boolean isElapsed() {
+    return pattern == null;
+  }
+
+  /** Lower is better, and equal differences are equal ratios. */
+  double cost(double figure) {
+    return higherIsBetter ? -Math.log(figure) : Math.log(figure);
+  }
+
+  double figure(double cost) {
+    return Math.exp(higherIsBetter ? -cost : cost);
+  }
+
+  /** A figure for people, to four digits. */
+  public String text(double figure) {
+    BigDecimal rounded = BigDecimal.valueOf(figure).round(new MathContext(4));
+    boolean plain = figure >= 1e-4 && figure < 1e9;
+    return (plain ? rounded.toPlainString() : rounded.toString()) + (isElapsed() ? " s" : "");
+  }
+
+  /** Ratios need a figure above 0. Returns NaN for any other text. */
+  static double value(String text) {
+    double value =
+        NUMBER.matcher(text).matches()
+            ? Double.parseDouble(text.replaceAll("[dD]", "e").replaceAll("\\.$", ""))
+            : Double.NaN;
+    return value > 0 && Double.isFinite(value) ? value : Double.NaN;
+  }
+
+  /** The figure's text in the last line that has one. It reads from the end, a piece at a time. */
+  Optional<String> find(Path output) throws IOException {
+    byte[] window = new byte[WINDOW_BYTES];
+    try (RandomAccessFile file = new RandomAccessFile(output.toFile(), "r")) {
+      // Each window overlaps the one after it, by as much of a line as counts.
+      long length = file.length();
+      for (long end = length; end > 0; ) {
+        long start = Math.max(0, end - (WINDOW_BYTES - LINE_BYTES));
+        int size = (int) (Math.min(length, end + LINE_BYTES) - start);
+        file.seek(start);
+        file.readFully(window, 0, size);
+        for (int at = (int) (end - start); at >= (start == 0 ? 0 : 1); at--) {
+          Optional<String> found =
+              at == 0 || endsLine(window[at - 1]) ? in(line(window, at, size)) : Optional.empty();
+          if (found.isPresent()) {
+            return found;
+          }
+        }
+        end = start;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean endsLine(byte next) {
+    return next == '\n' || next == '\r';
+  }
+
+  private static String line(byte[] window, int start, int size) {
+    int end = start;
+    while (end < Math.min(size, start + LINE_BYTES) && !endsLine(window[end])) {
+      end++;
+    }
+    return new String(window, start, end - start, UTF_8);
+  }
+
+  /** The number in the first group, or without a group the number after the match. */
+  private Optional<String> in(String line) {
+    try {
+      Matcher match = pattern.matcher(new MeteredLine(line));
+      if (!match.find()) {
+        return Optional.empty();
+      }
+      String text = match.groupCount() == 0 ? line.substring(match.end()) : match.group(1);
+      Matcher number = NUMBER_LIKE.matcher(text == null ? "" : text);
+      return number.find() ? Optional.of(number.group()) : Optional.empty();
+    } catch (StackOverflowError e) {
+      throw tooCostly();
+    }
+  }
+
+  private BadInputException tooCostly() {
+    return new BadInputException(
+        "the pattern "
+            + Text.quote(pattern.pattern())
+            + " takes too long on the program's output; do not repeat a group that itself repeats");
+  }
+
+  /** Ends a match that backtracks without end. */
+  private final class MeteredLine implements CharSequence {
+    private final String line;
+    private int steps;
+
+    MeteredLine(String line) {
+      this.line = line;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (++steps > MOST_STEPS) {
+        throw tooCostly();
+      }
+      return line.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return line.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return line.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return line;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return isElapsed() ? "elapsed time" : (higherIsBetter ? "highest " : "lowest ") + pattern;
+  }
+}

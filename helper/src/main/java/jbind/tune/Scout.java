@@ -1,0 +1,132 @@
+package jbind.tune;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import jbind.base.BadInputException;
+import jbind.base.IdSet;
+import jbind.options.Options;
+import jbind.placement.Layout;
+import jbind.protocol.Survey;
+import jbind.topology.Cores;
+
+/** Learns what the command's ranks will have, by launching it as a {@link Survey}. */
+public final class Scout {
+  private static final int READ_BYTES = 8 << 20;
+  private static final int QUOTED_CHARS = 300;
+
+  private final CommandTemplate command;
+  private final Keeper keeper;
+  private final Options options;
+  private final Allowance time;
+  private String said = "";
+  private int status;
+
+  /** {@code options} go in JBIND. */
+  public Scout(CommandTemplate command, Keeper keeper, Options options, Allowance time) {
+    this.command = command;
+    this.keeper = keeper;
+    this.options = options;
+    this.time = time;
+  }
+
+  public Survey survey() throws IOException {
+    Survey first = launch(1).orElseThrow(this::noAnswer);
+    if (!command.hasRanks() && !command.hasThreads()) {
+      return first;
+    }
+    Survey most = largest(first);
+    boolean grows = most.step().cpus().size() > first.step().cpus().size();
+    if (grows && !command.hasThreads()) {
+      throw new BadInputException(
+          "the launcher gives fewer ranks fewer cores, which would stay idle; ask for whole nodes, as"
+              + " with salloc --exclusive or flux run --exclusive, or add -c {threads}");
+    }
+    // What the launcher was asked for each rank is then the shape's own doing.
+    return grows || command.hasThreads()
+        ? new Survey(
+            most.step().withLayout(Layout.FREE), most.options(), most.commandLine(), most.movable())
+        : most;
+  }
+
+  /**
+   * A step may hold only the CPUs that it asks for. So this asks for a whole node, and bisects if
+   * the launcher refuses.
+   */
+  private Survey largest(Survey first) throws IOException {
+    IdSet node = first.step().node().cpus();
+    Survey most = first;
+    int taken = 1;
+    int refused = node.size() + 1;
+    for (int count = first.step().node().cores().size();
+        count > taken;
+        count = (taken + refused) / 2) {
+      Optional<Survey> answer = launch(count);
+      if (answer.isEmpty()) {
+        refused = count;
+        continue;
+      }
+      taken = count;
+      most = answer.get();
+      IdSet cpus = most.step().cpus();
+      int cores = Cores.within(most.step().node().cores(), cpus).size();
+      if (command.hasRanks() && count <= cores && most.step().ranks() != count) {
+        throw new BadInputException(
+            ("{ranks} is the ranks on one node, but with %d the first node had %d; use srun"
+                    + " --ntasks-per-node, flux run --tasks-per-node, or mpirun -N")
+                .formatted(count, most.step().ranks()));
+      }
+      if (cpus.equals(node) || cpus.equals(first.step().cpus()) && count > cpus.size()) {
+        break;
+      }
+    }
+    return most;
+  }
+
+  /** Empty if the launcher refuses, or starts the program without jbind. */
+  private Optional<Survey> launch(int count) throws IOException {
+    Path folder = Files.createTempDirectory("jbind-tune");
+    Path output = folder.resolve("survey");
+    try {
+      Keeper.Ending ending =
+          keeper.run(
+              command.hasRanks() ? command.filled(count, 1) : command.filled(1, count),
+              Map.of("JBIND", options.toString(), Survey.VARIABLE, "1"),
+              output,
+              Math.min(time.left(), time.timeout()));
+      if (ending.stopped()) {
+        throw new IOException(
+            keeper.isInterrupted()
+                ? "interrupted before the first trial"
+                : "the launcher did not tell of its node in time; allow more, or give --topology");
+      }
+      status = ending.status();
+      try (InputStream in = Files.newInputStream(output)) {
+        said = new String(in.readNBytes(READ_BYTES), UTF_8).strip();
+      }
+      return Survey.find(new BufferedReader(new StringReader(said)));
+    } finally {
+      Files.deleteIfExists(output);
+      Files.delete(folder);
+    }
+  }
+
+  private BadInputException noAnswer() {
+    if (status == 0) {
+      return new BadInputException(
+          "jbind bound no rank of this command, or its messages went to a file; load the plugin or put"
+              + " jbind-exec before the program, let JBIND through, and leave out the launcher's own"
+              + " binding and output options");
+    }
+    String start = said.substring(0, Math.min(said.length(), QUOTED_CHARS));
+    return new BadInputException(
+        "the command ended with status " + status + " before jbind bound a rank: " + start);
+  }
+}

@@ -1,0 +1,203 @@
+package jbind.tune;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import jbind.tune.Trial.Outcome;
+
+/**
+ * Picks the next trial from the trials so far, so a second run goes on where the first stopped.
+ *
+ * <p>First it explores, with one trial for each shape: the baselines, every number of ranks, and
+ * then the shapes beside the leaders. Then the leaders and the baselines take turns, in rounds.
+ */
+public final class Search {
+  private static final int LEADERS = 3;
+
+  /** A shape this much worse than the best is no leader. */
+  private static final double CLOSE = 1.10;
+
+  /** Noise does not explain a trial that takes this many times as long as the best. */
+  private static final double BEATEN = 1.3;
+
+  /** A baseline may run longer, since the gain is measured against it. */
+  private static final double BASELINE_BEATEN = 4;
+
+  private static final double HUNG = 10;
+
+  /** Seconds that a launch may lose to a busy scheduler or to a plan that is not cached yet. */
+  private static final double SLACK = 2;
+
+  /** The most of the budget that is kept back for the rounds. */
+  private static final double ROUNDS_SHARE = 0.4;
+
+  /** The trial is stopped after {@code limit} seconds, and then has the outcome {@code ifLate}. */
+  record Order(Shape shape, int round, double limit, Outcome ifLate) {}
+
+  private final List<Candidate> candidates;
+  private final Map<Shape, Candidate> byShape;
+  private final List<Shape> baselines;
+  private final Objective objective;
+  private final Allowance time;
+  private final int rounds;
+  private final boolean triesAll;
+  private boolean exploring = true;
+  private boolean shortOfTime;
+
+  /** The candidates are in the order of {@link Candidates#of}. */
+  public Search(
+      List<Candidate> candidates, Objective objective, Allowance time, int rounds, boolean all) {
+    this.candidates = candidates;
+    this.objective = objective;
+    this.time = time;
+    this.rounds = rounds;
+    triesAll = all;
+    byShape = candidates.stream().collect(Collectors.toMap(Candidate::shape, each -> each));
+    baselines =
+        candidates.stream()
+            .map(Candidate::shape)
+            .filter(shape -> shape.isOff() || shape.equals(candidates.get(0).shape()))
+            .toList();
+  }
+
+  List<Shape> baselines() {
+    return baselines;
+  }
+
+  int candidateCount() {
+    return candidates.size();
+  }
+
+  boolean isCandidate(Trial trial) {
+    return byShape.containsKey(trial.shape());
+  }
+
+  /** Whether the budget kept a trial from starting. */
+  boolean wasShortOfTime() {
+    return shortOfTime;
+  }
+
+  /** The trials must all be of candidates. {@code left} is what remains of the budget. */
+  Optional<Order> next(List<Trial> trials, double left) {
+    Ranking explored =
+        new Ranking(trials.stream().filter(t -> t.round() == 0 || !t.isOk()).toList(), objective);
+    List<Standing> finalists = finalists(explored);
+    Optional<Candidate> untried = exploring ? untried(explored) : Optional.empty();
+    if (untried.isPresent()) {
+      double round = finalists.stream().mapToDouble(Standing::seconds).sum();
+      double kept = Math.min(Gain.LEAST_ROUNDS * round, ROUNDS_SHARE * time.budget());
+      double needed = explored.best().map(best -> best.seconds() + kept).orElse(0.0);
+      if (left > needed) {
+        return Optional.of(exploration(untried.get().shape(), explored, trials));
+      }
+      shortOfTime = true;
+    }
+    exploring = false;
+    Optional<Order> turn = finalists.size() < 2 ? Optional.empty() : turn(finalists, trials);
+    if (turn.isPresent() && explored.of(turn.get().shape()).orElseThrow().seconds() > left) {
+      shortOfTime = true;
+      return Optional.empty();
+    }
+    return turn;
+  }
+
+  private Optional<Candidate> untried(Ranking explored) {
+    Set<Shape> tried =
+        explored.standings().stream().map(Standing::shape).collect(Collectors.toSet());
+    List<Predicate<Candidate>> wanted = new ArrayList<>();
+    wanted.add(candidate -> candidate.changes() == 0);
+    for (Standing leader : leaders(explored)) {
+      wanted.add(byShape.get(leader.shape())::isBeside);
+    }
+    wanted.add(candidate -> triesAll);
+    return wanted.stream()
+        .flatMap(kind -> candidates.stream().filter(kind))
+        .filter(candidate -> !tried.contains(candidate.shape()))
+        .findFirst();
+  }
+
+  private List<Standing> leaders(Ranking explored) {
+    List<Standing> bound =
+        explored.standings().stream().filter(s -> s.canWin() && !s.shape().isOff()).toList();
+    return bound.stream()
+        .filter(standing -> explored.gain(bound.get(0), standing).ratio() <= CLOSE)
+        .limit(LEADERS)
+        .toList();
+  }
+
+  private List<Standing> finalists(Ranking explored) {
+    Set<Standing> finalists = new LinkedHashSet<>(leaders(explored));
+    for (Shape baseline : baselines) {
+      explored.of(baseline).filter(Standing::canWin).ifPresent(finalists::add);
+    }
+    return List.copyOf(finalists);
+  }
+
+  private Order exploration(Shape shape, Ranking explored, List<Trial> trials) {
+    // Another figure need not follow the elapsed time, as where a program runs for a set time.
+    if (objective.isElapsed() && explored.best().isPresent()) {
+      double factor = baselines.contains(shape) ? BASELINE_BEATEN : BEATEN;
+      double limit = factor * explored.best().get().seconds() + SLACK;
+      if (limit < time.timeout()) {
+        return new Order(shape, 0, limit, Outcome.BEATEN);
+      }
+    }
+    return new Order(shape, 0, timeout(trials), Outcome.HUNG);
+  }
+
+  private double timeout(List<Trial> trials) {
+    return Double.isFinite(time.timeout())
+        ? time.timeout()
+        : trials.stream()
+            .filter(Trial::isOk)
+            .map(trial -> HUNG * (trial.seconds() + SLACK))
+            .max(Comparator.naturalOrder())
+            .orElse(Double.POSITIVE_INFINITY);
+  }
+
+  /** Every other round runs backwards, so that a steady drift favours none. */
+  private Optional<Order> turn(List<Standing> finalists, List<Trial> trials) {
+    int first = trials.size();
+    while (first > 0 && trials.get(first - 1).round() > 0) {
+      first--;
+    }
+    List<Trial> turns = trials.subList(first, trials.size());
+    int current = turns.stream().mapToInt(Trial::round).max().orElse(1);
+    for (int round = current; round <= rounds; round++) {
+      List<Shape> field = new ArrayList<>(stillOpen(finalists, trials, first, round));
+      if (round % 2 == 0) {
+        Collections.reverse(field);
+      }
+      for (Trial turn : turns) {
+        if (turn.round() == round && turn.isOk()) {
+          field.remove(turn.shape());
+        }
+      }
+      if (!field.isEmpty()) {
+        return Optional.of(new Order(field.get(0), round, timeout(trials), Outcome.HUNG));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The finalists that the earlier rounds have not told from the best. None if that is alone. */
+  private List<Shape> stillOpen(List<Standing> finalists, List<Trial> trials, int first, int round) {
+    List<Trial> earlier = new ArrayList<>(trials.subList(0, first));
+    trials.stream().skip(first).filter(t -> t.round() < round || !t.isOk()).forEach(earlier::add);
+    Ranking ranking = new Ranking(earlier, objective);
+    Standing best = ranking.best().orElseThrow();
+    List<Shape> open =
+        finalists.stream()
+            .map(Standing::shape)
+            .filter(shape -> !ranking.gain(best, ranking.of(shape).orElseThrow()).isClear())
+            .toList();
+    return open.size() < 2 ? List.of() : open;
+  }
+}

@@ -1,0 +1,26 @@
+package jbind.tune;
+
+/**
+ * One way to run the command.
+ *
+ * @param ranks on each node
+ * @param threads of the rank that has the fewest
+ * @param options the value of JBIND
+ */
+public record Shape(int ranks, int threads, String options) {
+  static final String OFF = "off";
+
+  public boolean isOff() {
+    return options.equals(OFF);
+  }
+
+  /** As in "8 ranks of 16 threads with on,smt:2". With jbind off, nothing sets the threads. */
+  public String label() {
+    return counted(ranks, "rank")
+        + (isOff() ? " with jbind off" : " of " + counted(threads, "thread") + " with " + options);
+  }
+
+  static String counted(int count, String thing) {
+    return count + " " + thing + (count == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,60 @@
+package jbind.tune;
+
+import com.google.gson.JsonObject;
+import java.nio.file.Path;
+import java.util.List;
+import jbind.placement.Allocation;
+import jbind.protocol.Survey;
+import jbind.topology.Core;
+import jbind.topology.Cores;
+import jbind.topology.Level;
+
+/**
+ * What is tuned. Trials can be compared only if all of this is equal.
+ *
+ * @param node the job's part of it in counts, so that another node of the same kind will do
+ * @param launcherOptions those that beat JBIND, as from {@code sbatch --jbind}
+ */
+public record Subject(
+    CommandTemplate command,
+    Path directory,
+    Objective objective,
+    String node,
+    String launcherOptions,
+    boolean profiled) {
+  public static Subject of(CommandTemplate command, Objective objective, Survey survey) {
+    Allocation held = survey.step().allocation();
+    List<Core> cores = Cores.within(survey.step().node().cores(), held.cpus());
+    String node =
+        String.join(
+            ", ",
+            Shape.counted(cores.size(), "core"),
+            Shape.counted(held.cpus().size(), "CPU"),
+            Shape.counted(Level.L3.split(cores).size(), "L3 cache"),
+            Shape.counted(Level.NUMA.split(cores).size(), "NUMA domain"),
+            Shape.counted(held.gpus().size(), "GPU"));
+    return new Subject(
+        command,
+        Path.of("").toAbsolutePath(),
+        objective,
+        node,
+        survey.commandLine().toString(),
+        survey.options().profiles());
+  }
+
+  JsonObject json() {
+    JsonObject json = new JsonObject();
+    json.addProperty("command", command.toString());
+    json.addProperty("directory", directory.toString());
+    json.addProperty("figure", objective.toString());
+    json.addProperty("node", node);
+    json.addProperty("launcher_option", launcherOptions);
+    json.addProperty("profile_setting", profiled);
+    return json;
+  }
+
+  /** Each subject has a folder of its own, so that a second run finds the first. */
+  public Path defaultFolder() {
+    return Path.of("jbind-tune", "%08x".formatted(json().toString().hashCode()));
+  }
+}

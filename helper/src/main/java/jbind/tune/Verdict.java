@@ -1,0 +1,125 @@
+package jbind.tune;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What a run of {@code jbind tune} has found.
+ *
+ * @param baselines jbind's default, and then jbind off if the command allows that
+ * @param candidates how many shapes there were to try
+ */
+public record Verdict(
+    Subject subject,
+    List<Trial> trials,
+    Ranking ranking,
+    List<Shape> baselines,
+    int candidates,
+    Path folder,
+    End end) {
+  public enum End {
+    DONE,
+    BUDGET,
+    INTERRUPTED
+  }
+
+  public Optional<Standing> best() {
+    return ranking.best();
+  }
+
+  /** The best's gain over a shape, if both have a figure. */
+  public Optional<Gain> gainOver(Shape shape) {
+    return ranking
+        .of(shape)
+        .filter(Standing::canWin)
+        .map(other -> ranking.gain(best().orElseThrow(), other));
+  }
+
+  /** The other finalists that may be as good as the best. */
+  public List<Standing> ties() {
+    return ranking.standings().stream()
+        .skip(1)
+        .filter(Standing::isFinalist)
+        .filter(other -> !gainOver(other.shape()).orElseThrow().isClear())
+        .toList();
+  }
+
+  /** Whether rounds have told the best from every other finalist. */
+  public boolean isClear() {
+    long able = ranking.standings().stream().filter(Standing::canWin).count();
+    return best().filter(Standing::isFinalist).isPresent() ? ties().isEmpty() : isAlone(able);
+  }
+
+  private boolean isAlone(long able) {
+    return able == 1 && end == End.DONE;
+  }
+
+  /** The findings, a sentence or two to a line. */
+  public List<String> sentences() {
+    List<String> lines = new ArrayList<>();
+    double seconds = trials.stream().mapToDouble(Trial::seconds).sum();
+    lines.add(
+        "Tried %d of %s in %s, which took %s.%s"
+            .formatted(
+                ranking.standings().size(),
+                Shape.counted(candidates, "shape"),
+                Shape.counted(trials.size(), "trial"),
+                Durations.text(seconds),
+                switch (end) {
+                  case DONE -> "";
+                  case BUDGET -> " The budget ran out; run it again to go on.";
+                  case INTERRUPTED -> " It was interrupted; run it again to go on.";
+                }));
+    if (best().isEmpty()) {
+      lines.add("No shape has run without a failure.");
+      return lines;
+    }
+    Standing best = best().get();
+    lines.add("Best: " + best.shape().label() + ".");
+    baselines.forEach(baseline -> lines.add(against(baseline, best)));
+    if (!best.isFinalist() && !isClear()) {
+      lines.add("The leaders were not repeated, so they cannot be told apart.");
+    } else if (!ties().isEmpty()) {
+      List<String> places =
+          ties().stream().map(tie -> "" + (ranking.standings().indexOf(tie) + 1)).toList();
+      lines.add(
+          "The best cannot be told apart from %s %s; more --rounds or a longer input may help."
+              .formatted(places.size() == 1 ? "number" : "numbers", String.join(", ", places)));
+    }
+    return lines;
+  }
+
+  private String against(Shape baseline, Standing best) {
+    String name = baseline.isOff() ? "jbind off" : "jbind's default";
+    if (baseline.equals(best.shape())) {
+      return "That is " + name + ".";
+    }
+    Optional<Standing> standing = ranking.of(baseline);
+    if (standing.isEmpty() || !standing.get().canWin()) {
+      String why =
+          standing
+              .flatMap(Standing::setback)
+              .map(trial -> trial.outcome().word() + ", " + trial.note())
+              .orElse("not tried");
+      return "Against " + name + ": no figure (" + why + ").";
+    }
+    Gain gain = gainOver(baseline).orElseThrow();
+    String spread =
+        gain.hasSpread()
+            ? "%s to %s at 99%% confidence".formatted(percent(gain.low()), percent(gain.high()))
+            : "too few rounds for a spread";
+    return "Against %s: %s (%s)%s."
+        .formatted(
+            name,
+            percent(gain.ratio()),
+            spread,
+            gain.hasSpread() && !gain.isClear() ? ", which may be noise" : "");
+  }
+
+  public static String percent(double ratio) {
+    return String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1));
+  }
+}
