@@ -83,19 +83,20 @@ static int await(pid_t command, const sigset_t *awaited) {
     return -1;
 }
 
-/* Returns how many it reached. Those of the group `spared` have had their signal. */
-static int signal_children(int signal, pid_t spared) {
-    int reached = 0;
+/* Signals each child that is not in the group `spared` and not yet in `told`. */
+static void signal_children(int signal, pid_t spared, struct records *told) {
     DIR *processes = opendir("/proc");
     for (struct dirent *entry; processes && (entry = readdir(processes));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        reached += pid > 0 && process_parent(pid) == getpid() && getpgid(pid) != spared &&
-                   kill(pid, signal) == 0;
+        if (pid > 0 && process_parent(pid) == getpid() && getpgid(pid) != spared &&
+            !records_find(told, entry->d_name)) {
+            records_add(told, entry->d_name, "");
+            kill(pid, signal);
+        }
     }
     if (processes) {
         closedir(processes);
     }
-    return reached;
 }
 
 static bool any_remain(void) {
@@ -105,19 +106,23 @@ static bool any_remain(void) {
     return reaped == 0;
 }
 
+/* When a child dies this process adopts its children, so it repeats until none is left. A process
+ * that hangs on a file system outlives even SIGKILL, so the wait has an end. */
+static void signal_until_gone(int signal, pid_t spared) {
+    struct records told = {0};
+    for (long long grace = now_ms() + GRACE_MS; any_remain() && now_ms() < grace;) {
+        signal_children(signal, spared, &told);
+        pause_until(grace, 20);
+    }
+    records_free(&told);
+}
+
 /* The whole group gets SIGTERM, since a script does not pass it on to its launcher. A launcher gets
  * only one, since a second makes mpirun leave without cleaning up. */
 static void end_all(pid_t command) {
     kill(-command, SIGTERM);
-    if (any_remain()) {
-        signal_children(SIGTERM, command);
-    }
-    for (long long grace = now_ms() + GRACE_MS; any_remain() && pause_until(grace, 10);) {
-    }
-    /* A process that hangs on a file system outlives SIGKILL, so this wait has an end too. */
-    for (long long patience = now_ms() + GRACE_MS;
-         any_remain() && signal_children(SIGKILL, 0) > 0 && pause_until(patience, 10);) {
-    }
+    signal_until_gone(SIGTERM, command);
+    signal_until_gone(SIGKILL, 0);
 }
 
 int main(int argc, char **argv) {

@@ -147,7 +147,7 @@ final class TuneCommand implements Callable<Integer> {
       }
       Survey survey =
           surveys
-              ? new Scout(command, keeper, wishes.baseline(), time).survey()
+              ? new Scout(command, keeper, wishes.baseline(), time).survey(this::warn)
               : described(request, wishes);
       List<Candidate> candidates = Candidates.of(survey, command, wishes);
       if (list) {
@@ -185,12 +185,14 @@ final class TuneCommand implements Callable<Integer> {
 
   private void warnOfTheQueue() {
     if (!list && words.get(0).matches("(.*/)?srun") && System.getenv("SLURM_JOB_ID") == null) {
-      spec.commandLine()
-          .getErr()
-          .println(
-              "jbind: warning: each trial will queue as a job of its own, and its wait counts as its"
-                  + " time; run jbind tune inside salloc or sbatch");
+      warn(
+          "each trial will queue as a job of its own, and its wait counts as its time; run jbind tune"
+              + " inside salloc or sbatch");
     }
+  }
+
+  private void warn(String text) {
+    spec.commandLine().getErr().println("jbind: warning: " + text);
   }
 
   /** The node as the arguments describe it, in place of what the launcher would say. */
@@ -200,8 +202,7 @@ final class TuneCommand implements Callable<Integer> {
     return new Survey(
         wishes.ranks().isEmpty() ? step : step.withRanks(wishes.ranks().get(0)),
         site.options(wishes.baseline().toString(), Options.ON),
-        Options.NONE,
-        true);
+        Options.NONE);
   }
 
   private int report(Verdict verdict) throws IOException {

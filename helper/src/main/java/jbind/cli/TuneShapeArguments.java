@@ -56,13 +56,16 @@ final class TuneShapeArguments {
         counts,
         binding(Options.parse(variable, "JBIND"), "JBIND", true),
         binding(Options.parse(fixed + (profile ? ",profile" : "")), "-o", false),
-        extras.stream().map(text -> binding(Options.parse(text, "--try"), "--try", false)).toList());
+        extras.stream()
+            .map(text -> binding(Options.parse(text, "--try"), "--try", false))
+            .toList());
   }
 
   private static Options binding(Options given, String source, boolean mayBeOff) {
     if (given.isDryRun() || given.wantsHelp() || (given.isOff() && !mayBeOff)) {
       throw new BadInputException(
-          source + " must not have off, help or dry-run: trials are bound, and off is tried anyway");
+          source
+              + " must not have off, help or dry-run: trials are bound, and off is tried anyway");
     }
     return given;
   }

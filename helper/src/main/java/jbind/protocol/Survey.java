@@ -15,6 +15,7 @@ import jbind.base.IdSet;
 import jbind.binding.Binding;
 import jbind.binding.Step;
 import jbind.gpu.VisibleGpus;
+import jbind.options.Option;
 import jbind.options.Options;
 import jbind.placement.Allocation;
 import jbind.placement.CpuLimits;
@@ -30,9 +31,8 @@ import jbind.variables.Inherited;
  *
  * @param options those in force, from every source
  * @param commandLine those of the launcher's own command line, which beat JBIND
- * @param movable false if the user has chosen the ranks' CPUs without jbind
  */
-public record Survey(Step step, Options options, Options commandLine, boolean movable) {
+public record Survey(Step step, Options options, Options commandLine) {
   public static final String VARIABLE = "JBIND_SURVEY";
 
   private static final String MARK = "jbind: survey ";
@@ -70,14 +70,20 @@ public record Survey(Step step, Options options, Options commandLine, boolean mo
             step.layout().leastCpus(),
             step.layout().leastCores(),
             binding.options(),
-            commandLine,
-            binding.knowsCpus() && step.layout().masks().isEmpty())) {
+            commandLine)) {
       text.append(field).append('\0');
     }
     for (String name : OPENMP) {
       text.append(step.inherited().isUsers(name) ? step.inherited().get(name) : "").append('\0');
     }
     return text.toString();
+  }
+
+  /**
+   * Beside CPUs that the user chose without jbind, {@code on} is not among the options in force.
+   */
+  public boolean movesRanks() {
+    return options.has(Option.ON);
   }
 
   /** The first survey in what a launcher printed. */
@@ -112,7 +118,6 @@ public record Survey(Step step, Options options, Options commandLine, boolean mo
             Integer.parseInt(fields.next()), Integer.parseInt(fields.next()), List.of(), false);
     Options options = Options.parse(fields.next());
     Options commandLine = Options.parse(fields.next());
-    boolean movable = Boolean.parseBoolean(fields.next());
     Map<String, String> variables = new TreeMap<>();
     OPENMP.forEach(name -> variables.put(name, fields.next()));
     variables.values().removeIf(String::isEmpty);
@@ -120,6 +125,6 @@ public record Survey(Step step, Options options, Options commandLine, boolean mo
     List<Gpu> gpus = node.gpus().stream().filter(gpu -> indices.contains(gpu.index())).toList();
     List<VisibleGpus> visible = List.of(VisibleGpus.among(node.gpus(), gpus, inherited));
     Step step = new Step(node, ranks, cpus, mems, visible, inherited, List.of(), layout, limits);
-    return new Survey(step, options, commandLine, movable);
+    return new Survey(step, options, commandLine);
   }
 }

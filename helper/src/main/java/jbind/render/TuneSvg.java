@@ -1,5 +1,7 @@
 package jbind.render;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import jbind.tune.Objective;
@@ -90,9 +92,10 @@ public final class TuneSvg {
     double step = power * (top / power > 15 ? 5 : top / power > 6 ? 2 : 1);
     StringBuilder svg = new StringBuilder();
     for (int i = 0; i <= 6 && i * step <= top; i++) {
-      String number = objective.text(i * step).replaceAll("\\.0*( s)?$|(\\.\\d*[1-9])0*( s)?$| s$", "$2");
+      BigDecimal number = new BigDecimal(i * step, new MathContext(3)).stripTrailingZeros();
+      String label = top > 1e-4 && top < 1e7 ? number.toPlainString() : number.toString();
       svg.append("<path d=\"M%s 0v%s\" stroke=\"#c4c9cf\"/>\n".formatted(x(i * step), bottom))
-          .append(text(x(i * step), bottom + ROW / 2, "middle", i == 0 ? "0" : number));
+          .append(text(x(i * step), bottom + ROW / 2, "middle", label));
     }
     return svg.toString();
   }
@@ -104,9 +107,7 @@ public final class TuneSvg {
             .map(trial -> trial.outcome() == Trial.Outcome.BEATEN ? trial.seconds() : 0)
             .orElse(standing.figure());
     String fill =
-        !standing.canWin()
-            ? STOPPED
-            : first ? BEST : verdict.ties().contains(standing) ? TIED : OTHER;
+        !standing.canWin() ? STOPPED : first ? BEST : verdict.isTie(standing) ? TIED : OTHER;
     return "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"16\" fill=\"%s\"/>\n"
         .formatted(left, y - 8, x(length) - left, fill);
   }

@@ -86,7 +86,7 @@ public final class TuneTable {
   static String note(Verdict verdict, Standing standing) {
     List<String> notes = new ArrayList<>();
     notes.add(standing.shape().equals(verdict.baselines().get(0)) ? "default" : "");
-    notes.add(verdict.ties().contains(standing) ? "may be as good" : "");
+    notes.add(verdict.isTie(standing) ? "may be as good" : "");
     notes.add(verdict.ranking().loss(standing));
     standing
         .setback()

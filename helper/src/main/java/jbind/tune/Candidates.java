@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jbind.base.IdSet;
 import jbind.binding.Binding;
 import jbind.binding.Step;
@@ -53,23 +54,16 @@ public final class Candidates {
 
   private List<Candidate> list() {
     List<Integer> counts = rankCounts();
-    List<Integer> ascending = counts.stream().sorted().toList();
-    List<List<Options>> choices = choices();
     List<Candidate> all = new ArrayList<>();
-    for (List<Integer> settings : combinations(choices)) {
-      Options changes = Options.NONE;
-      for (int i = 0; i < settings.size(); i++) {
-        changes = choices.get(i).get(settings.get(i)).over(changes);
-      }
+    for (List<Options> changes : combinations(choices())) {
       for (int ranks : counts) {
-        newShape(ranks, changes)
-            .ifPresent(shape -> all.add(new Candidate(shape, ascending.indexOf(ranks), settings)));
+        candidate(ranks, changes).ifPresent(all::add);
       }
     }
     if (survey.commandLine().isEmpty()) {
       Candidate usual = all.get(0);
       Shape off = new Shape(usual.shape().ranks(), usual.shape().threads(), Shape.OFF);
-      all.add(1, new Candidate(off, usual.step(), usual.settings()));
+      all.add(1, new Candidate(off, true, List.of()));
     }
     return all;
   }
@@ -89,7 +83,9 @@ public final class Candidates {
     for (Level level : List.of(Level.L3, Level.NUMA)) {
       counts.add(Math.min(most, level.split(cores).size()));
     }
-    List<Fit> fits = Fit.all(step.node(), step.allocation(), survey.options());
+    // Beside their GPUs, ranks may leave cores idle, and then few counts would fit.
+    Options spread = item(Option.GPU_OPTIM, "0").over(survey.options());
+    List<Fit> fits = Fit.all(step.node(), step.allocation(), spread);
     for (int i = fits.size() - 1; i >= 0; i--) {
       counts.add(Math.min(most, fits.get(i).ranks()));
     }
@@ -122,37 +118,44 @@ public final class Candidates {
     return choices;
   }
 
+  /** The first value is the option's default. */
   private List<Options> values(Option option, String... values) {
+    Options usual = survey.options().only(option).over(item(option, values[0]));
     List<Options> all = new ArrayList<>(List.of(Options.NONE));
-    if (!wishes.fixed().has(option)) {
-      for (String value : new LinkedHashSet<>(List.of(values))) {
-        all.add(Options.parse(option.key() + ":" + value));
+    for (String value : values) {
+      if (!wishes.fixed().has(option) && !item(option, value).toString().equals(usual.toString())) {
+        all.add(item(option, value));
       }
     }
     return all;
   }
 
+  private static Options item(Option option, String value) {
+    return Options.parse(option.key() + ":" + value);
+  }
+
   /** Those with the fewest changes come first, so a plan gets its shortest spelling. */
-  private static List<List<Integer>> combinations(List<List<Options>> choices) {
-    List<List<Integer>> all = List.of(List.of());
+  private static List<List<Options>> combinations(List<List<Options>> choices) {
+    List<List<Options>> all = List.of(List.of());
     for (List<Options> values : choices) {
-      List<List<Integer>> longer = new ArrayList<>();
-      for (int value = 0; value < values.size(); value++) {
-        for (List<Integer> start : all) {
-          List<Integer> settings = new ArrayList<>(start);
-          settings.add(value);
-          longer.add(settings);
+      List<List<Options>> longer = new ArrayList<>();
+      for (Options value : values) {
+        for (List<Options> start : all) {
+          longer.add(Stream.concat(start.stream(), Stream.of(value)).toList());
         }
       }
       all = longer;
     }
     return all.stream()
-        .sorted(Comparator.comparingLong(settings -> settings.stream().filter(i -> i > 0).count()))
+        .sorted(Comparator.comparingLong(each -> each.stream().filter(o -> !o.isEmpty()).count()))
         .toList();
   }
 
-  /** Empty if an earlier shape has the same plan, or if a change leaves a rank no CPU of its own. */
-  private Optional<Shape> newShape(int ranks, Options changes) {
+  /**
+   * Empty if an earlier shape has the same plan, or if a change leaves a rank no CPU of its own.
+   */
+  private Optional<Candidate> candidate(int ranks, List<Options> choices) {
+    Options changes = choices.stream().reduce(Options.NONE, Options::over);
     Options given = changes.over(wishes.baseline());
     Options inForce = survey.commandLine().over(given).over(survey.options());
     // A thread count that suits the user's usual ranks would not suit other counts.
@@ -166,15 +169,33 @@ public final class Candidates {
     }
     String options = given.without(Option.PROFILE).toString();
     boolean crowded = IdSet.union(binding.ranks().stream().map(Rank::cpus).toList()).size() < ranks;
-    return !(crowded && changes.has(Option.SMT)) && plans.add(essence(binding))
-        ? Optional.of(new Shape(ranks, threads, options))
-        : Optional.empty();
+    if ((crowded && changes.has(Option.SMT)) || !plans.add(essence(binding))) {
+      return Optional.empty();
+    }
+    Shape shape = new Shape(ranks, threads, options);
+    return Optional.of(new Candidate(shape, changes.isEmpty(), traits(binding, choices.get(0))));
+  }
+
+  /** Ranks of one CPU are pinned, and may use hardware threads, without any option. */
+  private static List<Object> traits(Binding binding, Options extra) {
+    List<Core> used = binding.ranks().stream().flatMap(rank -> rank.cores().stream()).toList();
+    int smt = Cores.mostThreads(Cores.within(binding.step().node().cores(), Cores.cpus(used)));
+    Options options = binding.options();
+    return List.of(
+        "extra " + extra,
+        "smt " + smt,
+        "pinned " + (options.pinsThreads() || !isThreaded(binding)),
+        "beside GPUs " + options.followsGpus(),
+        options.memoryMode());
+  }
+
+  private static boolean isThreaded(Binding binding) {
+    return binding.ranks().stream().anyMatch(rank -> rank.cpus().size() > 1);
   }
 
   /** All of a plan that can change the program's speed. */
   private List<Object> essence(Binding binding) {
     Options options = binding.options();
-    boolean threaded = binding.ranks().stream().anyMatch(rank -> rank.cpus().size() > 1);
     boolean spanning = binding.ranks().stream().anyMatch(rank -> rank.mems().size() > 1);
     MemoryMode memory = options.memoryMode();
     boolean asLocal =
@@ -182,7 +203,7 @@ public final class Candidates {
             || !spanning && (memory == MemoryMode.INTERLEAVE || memory == MemoryMode.PREFERRED);
     List<Object> essence = new ArrayList<>();
     essence.add(asLocal ? MemoryMode.LOCAL : memory);
-    essence.add(threaded && options.pinsThreads());
+    essence.add(isThreaded(binding) && options.pinsThreads());
     essence.add(
         options
             .without(Option.SMT, Option.OMP, Option.MEM, Option.GPU_OPTIM, Option.THREADS)
@@ -190,8 +211,7 @@ public final class Candidates {
             .toString());
     essence.add(options.leavesThreadVariables());
     for (Rank rank : binding.ranks()) {
-      Object cpus = survey.movable() ? rank.cpus() : "";
-      essence.add(List.of(cpus, survey.movable() ? rank.threads() : 0, rank.gpuIndices(), rank.mems()));
+      essence.add(List.of(rank.cpus(), rank.threads(), rank.gpuIndices(), rank.mems()));
     }
     return essence;
   }

@@ -10,8 +10,8 @@ public record Gain(double ratio, double low, double high) {
   public static final int LEAST_ROUNDS = 3;
 
   /**
-   * Student's t by degrees of freedom, from 2. The winner is picked from several and looked at after
-   * each round, so at 95% equal shapes would often seem to differ.
+   * Student's t by degrees of freedom, from 2. The winner is picked from several and looked at
+   * after each round, so at 95% equal shapes would often seem to differ.
    */
   private static final double[] T_99 = {
     9.925, 5.841, 4.604, 4.032, 3.707, 3.499, 3.355, 3.250, 3.169, 3.106, 3.055, 3.012, 2.977, 2.947

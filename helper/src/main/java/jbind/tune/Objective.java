@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,11 +61,10 @@ public record Objective(Pattern pattern, boolean higherIsBetter) {
     return Math.exp(higherIsBetter ? -cost : cost);
   }
 
-  /** A figure for people, to four digits. */
+  /** A figure for people, to at least four digits. */
   public String text(double figure) {
-    BigDecimal rounded = BigDecimal.valueOf(figure).round(new MathContext(4));
-    boolean plain = figure >= 1e-4 && figure < 1e9;
-    return (plain ? rounded.toPlainString() : rounded.toString()) + (isElapsed() ? " s" : "");
+    String format = figure >= 9999.5 && figure < 1e9 ? "%.0f" : "%.4g";
+    return String.format(Locale.ROOT, format, figure) + (isElapsed() ? " s" : "");
   }
 
   /** Ratios need a figure above 0. Returns NaN for any other text. */

@@ -33,9 +33,13 @@ public final class Ranking {
     byShape.forEach(
         (shape, all) -> {
           List<Trial> turns =
-              rounds.stream().filter(t -> t.shape().equals(shape) && t.isOk() && whole > 0).toList();
+              rounds.stream()
+                  .filter(t -> t.shape().equals(shape) && t.isOk() && whole > 0)
+                  .toList();
           List<Trial> counted =
-              turns.isEmpty() ? all.stream().filter(t -> t.isOk() && t.round() == 0).toList() : turns;
+              turns.isEmpty()
+                  ? all.stream().filter(t -> t.isOk() && t.round() == 0).toList()
+                  : turns;
           double cost = counted.stream().mapToDouble(this::cost).average().orElse(Double.NaN);
           Optional<Trial> setback = all.stream().filter(t -> !t.isOk()).findFirst();
           if (setback.isPresent() || !counted.isEmpty()) {

@@ -44,7 +44,8 @@ public final class ResultsFolder implements AutoCloseable {
     ResultsFolder results;
     try {
       Files.createDirectories(folder);
-      results = new ResultsFolder(folder, FileChannel.open(folder.resolve(FILE), CREATE, READ, WRITE));
+      results =
+          new ResultsFolder(folder, FileChannel.open(folder.resolve(FILE), CREATE, READ, WRITE));
     } catch (FileSystemException e) {
       throw new BadInputException(
           "cannot write to the folder " + folder + "; name another with --results", e);
@@ -96,8 +97,12 @@ public final class ResultsFolder implements AutoCloseable {
         throw refusal("is damaged in line " + (i + 1));
       }
     }
-    file.truncate(whole.getBytes(UTF_8).length);
-    if (lines.isEmpty()) {
+    if (trials.stream().anyMatch(Trial::isOk)) {
+      file.truncate(whole.getBytes(UTF_8).length);
+    } else {
+      // Where nothing has run, the cause may be a missing input, so every shape gets another try.
+      trials.clear();
+      file.truncate(0);
       append(header);
     }
   }
@@ -115,7 +120,10 @@ public final class ResultsFolder implements AutoCloseable {
 
   private BadInputException refusal(String problem) {
     return new BadInputException(
-        folder.resolve(FILE) + " " + problem + "; remove it, or name another folder with --results");
+        folder.resolve(FILE)
+            + " "
+            + problem
+            + "; remove it, or name another folder with --results");
   }
 
   public Path path() {

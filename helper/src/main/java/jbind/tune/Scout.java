@@ -10,8 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import jbind.base.BadInputException;
 import jbind.base.IdSet;
+import jbind.binding.Step;
 import jbind.options.Options;
 import jbind.placement.Layout;
 import jbind.protocol.Survey;
@@ -22,12 +24,16 @@ public final class Scout {
   private static final int READ_BYTES = 8 << 20;
   private static final int QUOTED_CHARS = 300;
 
+  /** A launch that jbind does not bind starts the program, which may run for hours. */
+  private static final double SECONDS = 120;
+
   private final CommandTemplate command;
   private final Keeper keeper;
   private final Options options;
   private final Allowance time;
   private String said = "";
   private int status;
+  private boolean countsHardwareThreads;
 
   /** {@code options} go in JBIND. */
   public Scout(CommandTemplate command, Keeper keeper, Options options, Allowance time) {
@@ -37,8 +43,13 @@ public final class Scout {
     this.time = time;
   }
 
-  public Survey survey() throws IOException {
+  public Survey survey(Consumer<String> warn) throws IOException {
     Survey first = launch(1).orElseThrow(this::noAnswer);
+    if (!first.movesRanks()) {
+      throw new BadInputException(
+          "the launcher has a CPU binding of its own, as from --cpu-bind or -o cpu-affinity, which"
+              + " jbind keeps; leave it out");
+    }
     if (!command.hasRanks() && !command.hasThreads()) {
       return first;
     }
@@ -49,10 +60,14 @@ public final class Scout {
           "the launcher gives fewer ranks fewer cores, which would stay idle; ask for whole nodes, as"
               + " with salloc --exclusive or flux run --exclusive, or add -c {threads}");
     }
+    if (grows && countsHardwareThreads) {
+      warn.accept(
+          "the launcher counts {threads} in hardware threads, so shapes without smt leave cores idle;"
+              + " on whole nodes leave out -c, or else add --threads-per-core=1");
+    }
     // What the launcher was asked for each rank is then the shape's own doing.
-    return grows || command.hasThreads()
-        ? new Survey(
-            most.step().withLayout(Layout.FREE), most.options(), most.commandLine(), most.movable())
+    return command.hasThreads()
+        ? new Survey(most.step().withLayout(Layout.FREE), most.options(), most.commandLine())
         : most;
   }
 
@@ -69,25 +84,36 @@ public final class Scout {
         count > taken;
         count = (taken + refused) / 2) {
       Optional<Survey> answer = launch(count);
-      if (answer.isEmpty()) {
+      if (answer.isEmpty() || spillsOver(answer.get().step(), count, first.step())) {
         refused = count;
         continue;
       }
       taken = count;
       most = answer.get();
       IdSet cpus = most.step().cpus();
-      int cores = Cores.within(most.step().node().cores(), cpus).size();
-      if (command.hasRanks() && count <= cores && most.step().ranks() != count) {
+      if (command.hasRanks() && most.step().ranks() != count) {
         throw new BadInputException(
             ("{ranks} is the ranks on one node, but with %d the first node had %d; use srun"
                     + " --ntasks-per-node, flux run --tasks-per-node, or mpirun -N")
                 .formatted(count, most.step().ranks()));
       }
-      if (cpus.equals(node) || cpus.equals(first.step().cpus()) && count > cpus.size()) {
+      int asked = command.hasRanks() ? count : count * most.step().ranks();
+      countsHardwareThreads |= asked > cores(most.step()) && asked <= cpus.size();
+      if (cpus.equals(node) || (cpus.equals(first.step().cpus()) && count > cpus.size())) {
         break;
       }
     }
     return most;
+  }
+
+  /** Whether the launcher has filled the job's part of this node, and gone on to the next. */
+  private boolean spillsOver(Step step, int count, Step first) {
+    boolean fixedShare = step.cpus().equals(first.cpus()) && cores(step) > 1;
+    return command.hasRanks() && fixedShare && count > cores(step) && step.ranks() < count;
+  }
+
+  private static int cores(Step step) {
+    return Cores.within(step.node().cores(), step.cpus()).size();
   }
 
   /** Empty if the launcher refuses, or starts the program without jbind. */
@@ -100,12 +126,13 @@ public final class Scout {
               command.hasRanks() ? command.filled(count, 1) : command.filled(1, count),
               Map.of("JBIND", options.toString(), Survey.VARIABLE, "1"),
               output,
-              Math.min(time.left(), time.timeout()));
+              Math.min(time.left(), Double.isFinite(time.timeout()) ? time.timeout() : SECONDS));
       if (ending.stopped()) {
         throw new IOException(
             keeper.isInterrupted()
                 ? "interrupted before the first trial"
-                : "the launcher did not tell of its node in time; allow more, or give --topology");
+                : "jbind bound no rank of this command in time; if the launch is only slow, raise"
+                    + " --timeout or --budget, or give --topology");
       }
       status = ending.status();
       try (InputStream in = Files.newInputStream(output)) {
@@ -123,7 +150,7 @@ public final class Scout {
       return new BadInputException(
           "jbind bound no rank of this command, or its messages went to a file; load the plugin or put"
               + " jbind-exec before the program, let JBIND through, and leave out the launcher's own"
-              + " binding and output options");
+              + " output options");
     }
     String start = said.substring(0, Math.min(said.length(), QUOTED_CHARS));
     return new BadInputException(

@@ -3,27 +3,22 @@ package jbind.tune;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import jbind.tune.Trial.Outcome;
 
 /**
  * Picks the next trial from the trials so far, so a second run goes on where the first stopped.
  *
  * <p>First it explores, with one trial for each shape: the baselines, every number of ranks, and
- * then the shapes beside the leaders. Then the leaders and the baselines take turns, in rounds.
+ * then the shapes that may beat the leader. Then the leaders and the baselines take turns, in
+ * rounds.
  */
 public final class Search {
-  private static final int LEADERS = 3;
-
-  /** A shape this much worse than the best is no leader. */
-  private static final double CLOSE = 1.10;
-
   /** Noise does not explain a trial that takes this many times as long as the best. */
   private static final double BEATEN = 1.3;
 
@@ -36,13 +31,12 @@ public final class Search {
   private static final double SLACK = 2;
 
   /** The most of the budget that is kept back for the rounds. */
-  private static final double ROUNDS_SHARE = 0.4;
+  private static final double ROUNDS_SHARE = 0.3;
 
   /** The trial is stopped after {@code limit} seconds, and then has the outcome {@code ifLate}. */
   record Order(Shape shape, int round, double limit, Outcome ifLate) {}
 
-  private final List<Candidate> candidates;
-  private final Map<Shape, Candidate> byShape;
+  private final Map<Shape, Candidate> byShape = new LinkedHashMap<>();
   private final List<Shape> baselines;
   private final Objective objective;
   private final Allowance time;
@@ -54,12 +48,11 @@ public final class Search {
   /** The candidates are in the order of {@link Candidates#of}. */
   public Search(
       List<Candidate> candidates, Objective objective, Allowance time, int rounds, boolean all) {
-    this.candidates = candidates;
     this.objective = objective;
     this.time = time;
     this.rounds = rounds;
     triesAll = all;
-    byShape = candidates.stream().collect(Collectors.toMap(Candidate::shape, each -> each));
+    candidates.forEach(candidate -> byShape.put(candidate.shape(), candidate));
     baselines =
         candidates.stream()
             .map(Candidate::shape)
@@ -72,7 +65,7 @@ public final class Search {
   }
 
   int candidateCount() {
-    return candidates.size();
+    return byShape.size();
   }
 
   boolean isCandidate(Trial trial) {
@@ -85,17 +78,19 @@ public final class Search {
   }
 
   /** The trials must all be of candidates. {@code left} is what remains of the budget. */
-  Optional<Order> next(List<Trial> trials, double left) {
+  Optional<Order> next(List<Trial> all, double left) {
+    List<Trial> trials = all.stream().filter(t -> t.outcome() != Outcome.INTERRUPTED).toList();
     Ranking explored =
         new Ranking(trials.stream().filter(t -> t.round() == 0 || !t.isOk()).toList(), objective);
-    List<Standing> finalists = finalists(explored);
-    Optional<Candidate> untried = exploring ? untried(explored) : Optional.empty();
+    Prospects prospects = new Prospects(byShape, explored, objective);
+    List<Standing> finalists = finalists(prospects, explored);
+    Optional<Shape> untried = exploring ? prospects.untried(triesAll) : Optional.empty();
     if (untried.isPresent()) {
       double round = finalists.stream().mapToDouble(Standing::seconds).sum();
       double kept = Math.min(Gain.LEAST_ROUNDS * round, ROUNDS_SHARE * time.budget());
       double needed = explored.best().map(best -> best.seconds() + kept).orElse(0.0);
       if (left > needed) {
-        return Optional.of(exploration(untried.get().shape(), explored, trials));
+        return Optional.of(exploration(untried.get(), explored, trials));
       }
       shortOfTime = true;
     }
@@ -108,32 +103,8 @@ public final class Search {
     return turn;
   }
 
-  private Optional<Candidate> untried(Ranking explored) {
-    Set<Shape> tried =
-        explored.standings().stream().map(Standing::shape).collect(Collectors.toSet());
-    List<Predicate<Candidate>> wanted = new ArrayList<>();
-    wanted.add(candidate -> candidate.changes() == 0);
-    for (Standing leader : leaders(explored)) {
-      wanted.add(byShape.get(leader.shape())::isBeside);
-    }
-    wanted.add(candidate -> triesAll);
-    return wanted.stream()
-        .flatMap(kind -> candidates.stream().filter(kind))
-        .filter(candidate -> !tried.contains(candidate.shape()))
-        .findFirst();
-  }
-
-  private List<Standing> leaders(Ranking explored) {
-    List<Standing> bound =
-        explored.standings().stream().filter(s -> s.canWin() && !s.shape().isOff()).toList();
-    return bound.stream()
-        .filter(standing -> explored.gain(bound.get(0), standing).ratio() <= CLOSE)
-        .limit(LEADERS)
-        .toList();
-  }
-
-  private List<Standing> finalists(Ranking explored) {
-    Set<Standing> finalists = new LinkedHashSet<>(leaders(explored));
+  private List<Standing> finalists(Prospects prospects, Ranking explored) {
+    Set<Standing> finalists = new LinkedHashSet<>(prospects.leaders());
     for (Shape baseline : baselines) {
       explored.of(baseline).filter(Standing::canWin).ifPresent(finalists::add);
     }
@@ -188,7 +159,8 @@ public final class Search {
   }
 
   /** The finalists that the earlier rounds have not told from the best. None if that is alone. */
-  private List<Shape> stillOpen(List<Standing> finalists, List<Trial> trials, int first, int round) {
+  private List<Shape> stillOpen(
+      List<Standing> finalists, List<Trial> trials, int first, int round) {
     List<Trial> earlier = new ArrayList<>(trials.subList(0, first));
     trials.stream().skip(first).filter(t -> t.round() < round || !t.isOk()).forEach(earlier::add);
     Ranking ranking = new Ranking(earlier, objective);

@@ -14,10 +14,12 @@ public record Shape(int ranks, int threads, String options) {
     return options.equals(OFF);
   }
 
-  /** As in "8 ranks of 16 threads with on,smt:2". With jbind off, nothing sets the threads. */
+  /** As in "8 ranks of 16 threads, JBIND=on,smt:2". With jbind off, nothing sets the threads. */
   public String label() {
     return counted(ranks, "rank")
-        + (isOff() ? " with jbind off" : " of " + counted(threads, "thread") + " with " + options);
+        + (isOff() ? "" : " of " + counted(threads, "thread"))
+        + ", JBIND="
+        + options;
   }
 
   static String counted(int count, String thing) {

@@ -18,9 +18,9 @@ public record Tuning(
     Subject subject, Search search, Allowance time, Keeper keeper, ResultsFolder results) {
   private static final String SUMMARY = "JBIND_PROFILE_SUMMARY";
 
-  /** {@code progress} gets the text for a terminal. */
   public Verdict run(TuneProgress progress) throws IOException {
-    List<Trial> trials = new ArrayList<>(earlier());
+    List<Trial> trials = new ArrayList<>(results.trials());
+    trials.removeIf(trial -> !search.isCandidate(trial));
     progress.begin(subject, search.candidateCount(), trials.size(), results.path());
     boolean cutShort = false;
     for (Optional<Order> order = search.next(trials, time.left());
@@ -47,14 +47,6 @@ public record Tuning(
         end);
   }
 
-  /** Failures before anything has run may be from a missing input, so they get another chance. */
-  private List<Trial> earlier() {
-    List<Trial> all = results.trials();
-    return all.stream().anyMatch(Trial::isOk)
-        ? all.stream().filter(search::isCandidate).toList()
-        : List.of();
-  }
-
   private Trial attempt(Order order, boolean anyHasRun) throws IOException {
     Shape shape = order.shape();
     Path output = results.nextOutput();
@@ -74,7 +66,8 @@ public record Tuning(
     double figure = Double.NaN;
     // A scheduler that ends the job signals the trial too, which is then not to blame.
     if (ending.stopped() || (ending.status() != 0 && keeper.isInterrupted())) {
-      outcome = keeper.isInterrupted() || limit < order.limit() ? Outcome.INTERRUPTED : order.ifLate();
+      outcome =
+          keeper.isInterrupted() || limit < order.limit() ? Outcome.INTERRUPTED : order.ifLate();
       note = "stopped after " + Durations.text(ending.seconds());
     } else if (ending.succeeded() && subject.objective().isElapsed()) {
       figure = ending.seconds();

@@ -38,16 +38,25 @@ public record Verdict(
         .map(other -> ranking.gain(best().orElseThrow(), other));
   }
 
-  /** The other finalists that may be as good as the best. */
+  /** The shapes that may be as good as the best. */
   public List<Standing> ties() {
-    return ranking.standings().stream()
-        .skip(1)
-        .filter(Standing::isFinalist)
-        .filter(other -> !gainOver(other.shape()).orElseThrow().isClear())
-        .toList();
+    return ranking.standings().stream().skip(1).filter(this::isTie).toList();
   }
 
-  /** Whether rounds have told the best from every other finalist. */
+  /** A shape that ran only once is a tie if the best has had a run that was no better. */
+  public boolean isTie(Standing other) {
+    if (!other.canWin() || other.shape().equals(best().orElseThrow().shape())) {
+      return false;
+    }
+    Standing best = best().orElseThrow();
+    Objective objective = subject.objective();
+    return other.isFinalist()
+        ? !ranking.gain(best, other).isClear()
+        : best.counted().stream()
+            .anyMatch(run -> objective.cost(run.figure()) >= objective.cost(other.figure()) - 1e-9);
+  }
+
+  /** Whether rounds have told the best from every other shape that was tried. */
   public boolean isClear() {
     long able = ranking.standings().stream().filter(Standing::canWin).count();
     return best().filter(Standing::isFinalist).isPresent() ? ties().isEmpty() : isAlone(able);

@@ -1,0 +1,186 @@
+package jbind.programs;
+
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import jbind.testing.Result;
+import jbind.testing.Shell;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Most of these give a topology and run a shell, which then stands for launcher and program. */
+class TuneCommandTest {
+  /** The shapes are 2 ranks, those with jbind off, and 1 rank. */
+  private static final String TUNE =
+      "jbind tune --topology 'package:1 core:2 pu:1' -o omp:off --rounds 3 --results saved ";
+
+  private Shell shell;
+
+  @BeforeEach
+  void useScratch(@TempDir Path directory) {
+    shell = Shell.scratch(directory);
+  }
+
+  private static JsonObject json(Result result) {
+    return JsonParser.parseString(result.stdout()).getAsJsonObject();
+  }
+
+  private static List<String> trials(JsonObject found, String key) {
+    return found.getAsJsonArray("trials").asList().stream()
+        .map(JsonElement::getAsJsonObject)
+        .map(trial -> trial.get(key).getAsString())
+        .toList();
+  }
+
+  private static String best(JsonObject found) {
+    JsonObject best = found.getAsJsonObject("best");
+    return best.get("ranks") + "x" + best.get("threads");
+  }
+
+  @Test
+  void findsThatAProgramPrefersThreadsAndTheLineRunsThatShape() {
+    String cpus = shell.twoCores().stream().map(Object::toString).collect(joining(","));
+    String tune =
+        "taskset -c %s jbind tune --format json --rounds 3 --maximize rate -o omp:off -- jbind run -n {ranks} sh -c 'echo rate ${OMP_NUM_THREADS:-1}'";
+    JsonObject found = json(shell.run(tune.formatted(cpus)).ok());
+    assertEquals("1x2", best(found));
+    assertTrue(found.get("clear").getAsBoolean());
+    String line = found.getAsJsonObject("best").get("command").getAsString();
+    assertEquals("rate 2", shell.run("taskset -c " + cpus + " env " + line).text());
+  }
+
+  @Test
+  void aTrialGetsTheUsersSurroundingsAndExactArguments() {
+    String script =
+        """
+        cat >show <<'END'
+        printf '%q\\n' "$@"; cat; ulimit -a; grep -E 'SigBlk|Cpus_allowed:' /proc/self/status; umask
+        env | grep -av '^JBIND=\\|^JBIND_TRIAL=\\|^_=' | sort
+        END
+        export LC_ALL=POSIX CLASSPATH=mine JAVA_TOOL_OPTIONS=-Dmine BYTES=$'\\xff'; ulimit -Sn 321
+        echo line >input
+        set -- '' '$(touch bad); *' @input $'\\xff\\n' é '${ranks}' --budget
+        TUNE --ranks 1 --maximize rate -- bash -c 'bash show "$@" >got; echo rate 1' - "$@" {ranks}/{Threads} <input >table
+        bash -c 'bash show "$@" >wanted; true' - "$@" 1/2 <input
+        diff -a wanted got
+        eval "$(tail -n 1 table)" <input; diff -a wanted got
+        """;
+    assertEquals(List.of("rate 1"), shell.run(script.replace("TUNE", TUNE)).quietLines());
+  }
+
+  @Test
+  void aTrialThatFailsOrHangsNeverWinsAndItsOutputIsKept() {
+    String program =
+        "bash -c 'echo rate 9; case {ranks}$JBIND in 2off) kill -KILL $$;; 1*) sleep 99;; esac; echo rate 1'";
+    JsonObject found =
+        json(shell.run(TUNE + "--format json --timeout 2 --maximize rate -- " + program).ok());
+    assertEquals(List.of("ok", "failed", "hung"), trials(found, "outcome"));
+    assertEquals("2x1", best(found));
+    assertEquals(
+        List.of("trial-2.log:rate 9", "trial-3.log:rate 9"),
+        shell.run("cd saved; grep . *.log").lines());
+  }
+
+  @Test
+  void aTrialThatIsBeatenIsStopped() {
+    JsonObject found =
+        json(shell.run(TUNE + "--format json -- sh -c 'test {ranks} = 2 || sleep 99'").ok());
+    assertEquals("beaten", trials(found, "outcome").get(2));
+  }
+
+  /** The hanging trial has a grandchild in a session of its own. */
+  @ParameterizedTest
+  @CsvSource({"kill -INT -- -$!, 130, ''", "kill $!, 143, trap '' TERM;", "kill -KILL $!, 137, ''"})
+  void aSignalLeavesNoProcessAndASecondRunGoesOn(String stop, int status, String stubborn) {
+    String script =
+        """
+        cat >app <<'END'
+        echo rate $((3 - $1)); [[ $1 = 2 || -e pid ]] && exit
+        setsid bash -c "%s echo \\$\\$ >pid; exec sleep 170" & wait
+        END
+        tune() { exec %s --format json --maximize rate -- bash app {ranks}; }
+        set -m; tune >first &
+        until [[ -s pid ]]; do sleep 0.05; done
+        %s; wait $!; status=$?
+        ((status != 137)) || timeout 20 tail --pid=$(<pid) -s 0.1 -f /dev/null
+        [[ ! -e /proc/$(<pid) ]] && (tune >second) && exit $status
+        """;
+    shell.run(script.formatted(stubborn, TUNE, stop)).hasStatus(status);
+    if (status != 137) {
+      JsonObject first = json(shell.run("cat first"));
+      assertEquals(List.of("ok", "ok", "interrupted"), trials(first, "outcome"));
+      assertEquals("interrupted", first.get("end").getAsString());
+    }
+    JsonObject second = json(shell.run("cat second"));
+    assertEquals("1x2", best(second));
+    assertEquals(status == 137 ? 12 : 13, trials(second, "outcome").size());
+  }
+
+  @Test
+  void theBudgetEndsATrialAndWithoutAnyResultThatIsAFailure() {
+    Result result = shell.run(TUNE + "--budget 2s --format json -- sleep 9{ranks}").hasStatus(1);
+    assertTrue(json(result).get("best").isJsonNull());
+    assertEquals("budget", json(result).get("end").getAsString());
+    assertTrue(result.stderr().contains("within the budget"), result::toString);
+  }
+
+  @Test
+  void profilesAreAskedForAndShown() {
+    String script =
+        """
+        cat >app <<'END'
+        echo rate $((3 - $1)); [[ $JBIND = *,profile ]] || exit 0
+        echo '{"efficiency":{"load_balance":'$((10 / $1))'e-1,"communication":1,"parallel":null}}' >$JBIND_PROFILE_SUMMARY
+        END
+        """;
+    String table = shell.run(script + TUNE + "--profile --maximize rate bash app {ranks}").text();
+    assertTrue(table.matches("(?s).* 50% +100% +- +default; uneven work\n.*"), table);
+    assertFalse(table.contains("profile"), table);
+  }
+
+  @Test
+  void onlyATerminalShowsProgress() {
+    String tune = TUNE + "--maximize rate echo rate {ranks} >/dev/null";
+    assertEquals(List.of(), shell.run(tune).quietLines());
+    String shown = shell.run("rm -r saved; script -qec " + Shell.quote(tune) + " /dev/null").text();
+    assertTrue(
+        shown.contains("Trial 4, round 1: 2 ranks of 1 thread, JBIND=on,omp:off: 2.0"), shown);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          jbind tune                                  | say what to tune
+          jbind tune --budget soon true               | --budget must be a time
+          jbind tune -o off true                      | must not have off
+          jbind tune --ranks 2 true                   | needs {ranks}
+          jbind tune --topology cpu true              | say how many ranks
+          jbind tune -- srun -n {rank} app            | write {ranks}
+          jbind tune -- sbatch job                    | only queues a job
+          jbind tune -- true                          | bound no rank
+          jbind tune -- no-such-launcher              | status 127
+          TUNE --maximize rate echo {ranks}           | no line of the output has the pattern
+          TUNE true {ranks} >first; TUNE echo {ranks} | another command
+          """)
+  void aMistakeIsRefused(String command, String cause) {
+    shell.run(command.replace("TUNE", TUNE)).assertRefused(cause);
+  }
+
+  @Test
+  void theManualsExamplesAreTrue() throws IOException {
+    assertEquals(1, shell.checkExamples("tuning.md", ""));
+  }
+}
