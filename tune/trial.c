@@ -59,8 +59,8 @@ static _Noreturn void start(pid_t origin, const struct records *order) {
     sigset_t none;
     sigemptyset(&none);
     if (!command || setpgid(0, 0) != 0 || !take_input(origin) || !take_variables(origin, order) ||
-        prlimit(origin, RLIMIT_NOFILE, NULL, &files) != 0 || setrlimit(RLIMIT_NOFILE, &files) != 0 ||
-        sigprocmask(SIG_SETMASK, &none, NULL) != 0) {
+        prlimit(origin, RLIMIT_NOFILE, NULL, &files) != 0 ||
+        setrlimit(RLIMIT_NOFILE, &files) != 0 || sigprocmask(SIG_SETMASK, &none, NULL) != 0) {
         perror("jbind: cannot prepare the trial");
         _exit(CANNOT_START);
     }

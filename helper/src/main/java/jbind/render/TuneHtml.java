@@ -22,7 +22,7 @@ public final class TuneHtml {
     pre { background: #eff2f6; padding: 0.7em; white-space: pre-wrap; overflow-wrap: anywhere }
     svg { max-width: 100%%; height: auto }
     table { border-collapse: collapse; margin-top: 1.5em; font-size: 0.9em }
-    th, td { text-align: left; padding: 0.2em 0.7em; border-bottom: 1px solid #dde3ea }
+    th, td { white-space: nowrap; text-align: left; padding: 0.2em 0.7em; border-bottom: 1px solid #dde3ea }
     </style>
     <h1>jbind tune</h1>
     %s%s%s%s%s<table>

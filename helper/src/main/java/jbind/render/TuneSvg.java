@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
+import jbind.base.Text;
 import jbind.tune.Objective;
 import jbind.tune.Standing;
 import jbind.tune.Trial;
@@ -72,14 +73,16 @@ public final class TuneSvg {
       String figure = standing.canWin() ? objective.text(standing.figure()) : "";
       String after = figure + (figure.isEmpty() || note.isEmpty() ? "" : ": ") + note;
       int y = ROW * i + ROW / 2;
-      svg.append(text(left - GAP, y, "end", label(standing)))
+      svg.append(text(0, y, "start", label(standing)))
           .append(bar(standing, y, i == 0))
           .append(dots(standing, y))
           .append(text(left + PLOT + GAP, y, "start", after));
       width = Math.max(width, left + PLOT + GAP + width(after));
     }
     String key =
-        (objective.isElapsed() ? "Seconds" : "The figure of " + objective.pattern())
+        (objective.isElapsed()
+                ? "Seconds"
+                : "The figure of " + Text.quote(objective.pattern().pattern()))
             + (objective.higherIsBetter() ? "; longer" : "; shorter")
             + " is better. A dot is a run; a hollow one came before the rounds and does not count.";
     return SvgBox.column(
@@ -135,7 +138,7 @@ public final class TuneSvg {
 
   private String label(Standing standing) {
     int place = verdict.ranking().standings().indexOf(standing) + 1;
-    return (standing.canWin() ? place + ". " : "") + standing.shape().label();
+    return (standing.canWin() ? "#" + place + ": " : "") + standing.shape().label();
   }
 
   private static int width(String text) {

@@ -84,7 +84,8 @@ public record CommandTemplate(List<String> words) {
       return "'" + text.replace("'", "'\\''") + "'";
     }
     StringBuilder escaped = new StringBuilder("$'");
-    for (char c : bytes.toCharArray()) {
+    for (int i = 0; i < bytes.length(); i++) {
+      char c = bytes.charAt(i);
       boolean plain = c >= ' ' && c <= '~' && c != '\'' && c != '\\';
       escaped.append(plain ? "" + c : "\\%03o".formatted((int) c));
     }

@@ -27,14 +27,15 @@ public final class Ranking {
       firstOfRounds--;
     }
     List<Trial> rounds = ended.subList(firstOfRounds, ended.size());
-    int whole = wholeRounds(rounds);
+    // A first round that is cut short would favour whichever shape happened to run in it.
+    boolean roundsCount = rounds.stream().anyMatch(trial -> trial.round() > 1);
     Map<Shape, List<Trial>> byShape = new LinkedHashMap<>();
     ended.forEach(t -> byShape.computeIfAbsent(t.shape(), shape -> new ArrayList<>()).add(t));
     byShape.forEach(
         (shape, all) -> {
           List<Trial> turns =
               rounds.stream()
-                  .filter(t -> t.shape().equals(shape) && t.isOk() && whole > 0)
+                  .filter(t -> t.shape().equals(shape) && t.isOk() && roundsCount)
                   .toList();
           List<Trial> counted =
               turns.isEmpty()
@@ -47,11 +48,6 @@ public final class Ranking {
           }
         });
     sort();
-  }
-
-  /** A first round that is cut short would favour whichever shape happened to run in it. */
-  private static int wholeRounds(List<Trial> rounds) {
-    return rounds.stream().mapToInt(Trial::round).max().orElse(1) - 1;
   }
 
   /** Finalists are compared within rounds, through the one that has the most, so drift cancels. */
@@ -71,10 +67,18 @@ public final class Ranking {
                             + Math.log(gain(anchor.orElseThrow(), standing).ratio())),
                     standing.setback())
                 : standing);
+    // As floats, figures that differ only by rounding are equal, and the earlier shape leads.
     standings.sort(
-        Comparator.comparing((Standing standing) -> !standing.isFinalist())
-            .thenComparing(standing -> standing.setback().map(Trial::outcome).orElse(Outcome.OK))
-            .thenComparingDouble(standing -> (float) objective.cost(standing.figure())));
+        Comparator.comparing((Standing s) -> s.setback().map(Trial::outcome).orElse(Outcome.OK))
+            .thenComparingDouble(standing -> (float) standing.figure() * sign()));
+    // One lucky run must not beat a shape that has proved itself.
+    Optional<Standing> winner = standings.stream().filter(Standing::isFinalist).findFirst();
+    winner.ifPresent(standings::remove);
+    winner.ifPresent(standing -> standings.add(0, standing));
+  }
+
+  private int sign() {
+    return objective.higherIsBetter() ? -1 : 1;
   }
 
   private double cost(Trial trial) {

@@ -33,7 +33,6 @@ public final class Scout {
   private final Allowance time;
   private String said = "";
   private int status;
-  private boolean countsHardwareThreads;
 
   /** {@code options} go in JBIND. */
   public Scout(CommandTemplate command, Keeper keeper, Options options, Allowance time) {
@@ -44,7 +43,7 @@ public final class Scout {
   }
 
   public Survey survey(Consumer<String> warn) throws IOException {
-    Survey first = launch(1).orElseThrow(this::noAnswer);
+    Survey first = launch(1, 1).orElseThrow(this::noAnswer);
     if (!first.movesRanks()) {
       throw new BadInputException(
           "the launcher has a CPU binding of its own, as from --cpu-bind or -o cpu-affinity, which"
@@ -60,7 +59,7 @@ public final class Scout {
           "the launcher gives fewer ranks fewer cores, which would stay idle; ask for whole nodes, as"
               + " with salloc --exclusive or flux run --exclusive, or add -c {threads}");
     }
-    if (grows && countsHardwareThreads) {
+    if (grows && countsHardwareThreads(most.step())) {
       warn.accept(
           "the launcher counts {threads} in hardware threads, so shapes without smt leave cores idle;"
               + " on whole nodes leave out -c, or else add --threads-per-core=1");
@@ -83,7 +82,7 @@ public final class Scout {
     for (int count = first.step().node().cores().size();
         count > taken;
         count = (taken + refused) / 2) {
-      Optional<Survey> answer = launch(count);
+      Optional<Survey> answer = command.hasRanks() ? launch(count, 1) : launch(1, count);
       if (answer.isEmpty() || spillsOver(answer.get().step(), count, first.step())) {
         refused = count;
         continue;
@@ -97,8 +96,6 @@ public final class Scout {
                     + " --ntasks-per-node, flux run --tasks-per-node, or mpirun -N")
                 .formatted(count, most.step().ranks()));
       }
-      int asked = command.hasRanks() ? count : count * most.step().ranks();
-      countsHardwareThreads |= asked > cores(most.step()) && asked <= cpus.size();
       if (cpus.equals(node) || (cpus.equals(first.step().cpus()) && count > cpus.size())) {
         break;
       }
@@ -112,18 +109,24 @@ public final class Scout {
     return command.hasRanks() && fixedShare && count > cores(step) && step.ranks() < count;
   }
 
+  /** Slurm's -c does, and Flux's counts cores. */
+  private boolean countsHardwareThreads(Step step) throws IOException {
+    return step.cpus().size() > cores(step)
+        && launch(2, 2).filter(two -> two.step().layout().leastCpus() == 2).isPresent();
+  }
+
   private static int cores(Step step) {
     return Cores.within(step.node().cores(), step.cpus()).size();
   }
 
   /** Empty if the launcher refuses, or starts the program without jbind. */
-  private Optional<Survey> launch(int count) throws IOException {
+  private Optional<Survey> launch(int ranks, int threads) throws IOException {
     Path folder = Files.createTempDirectory("jbind-tune");
     Path output = folder.resolve("survey");
     try {
       Keeper.Ending ending =
           keeper.run(
-              command.hasRanks() ? command.filled(count, 1) : command.filled(1, count),
+              command.filled(ranks, threads),
               Map.of("JBIND", options.toString(), Survey.VARIABLE, "1"),
               output,
               Math.min(time.left(), Double.isFinite(time.timeout()) ? time.timeout() : SECONDS));

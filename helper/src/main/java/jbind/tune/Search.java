@@ -108,6 +108,10 @@ public final class Search {
     for (Shape baseline : baselines) {
       explored.of(baseline).filter(Standing::canWin).ifPresent(finalists::add);
     }
+    // If the default leads by far and off is not tried, the runner-up must test that lead.
+    if (finalists.size() < 2) {
+      explored.standings().stream().filter(Standing::canWin).limit(2).forEach(finalists::add);
+    }
     return List.copyOf(finalists);
   }
 

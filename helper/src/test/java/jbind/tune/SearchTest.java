@@ -66,6 +66,15 @@ class SearchTest {
   }
 
   @Test
+  void aDefaultThatLeadsByFarStillMeetsTheRunnerUp() {
+    Shape usual = CANDIDATES.get(0).shape();
+    Verdict verdict =
+        tune(o -> o.shape().isOff() ? Double.NaN : o.shape().equals(usual) ? 100 : 120);
+    assertEquals(3, verdict.best().orElseThrow().counted().size());
+    assertTrue(verdict.isClear());
+  }
+
+  @Test
   void theIntervalIsThatOfStudentsT() {
     Gain gain = Gain.of(List.of(0.1, 0.2, 0.3));
     assertEquals(0.2, Math.log(gain.ratio()), 1e-9);

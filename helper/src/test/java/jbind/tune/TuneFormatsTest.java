@@ -80,7 +80,7 @@ class TuneFormatsTest {
             .newDocumentBuilder()
             .parse(new ByteArrayInputStream(TuneSvg.of(verdict()).getBytes(UTF_8)));
     assertEquals(10, svg.getElementsByTagName("circle").getLength());
-    assertTrue(svg.getDocumentElement().getTextContent().contains("The figure of " + MARKUP));
+    assertTrue(svg.getDocumentElement().getTextContent().contains("The figure of '" + MARKUP));
     String html = TuneHtml.of(verdict());
     assertFalse(html.contains("<script"));
     assertTrue(html.contains("<pre>JBIND=on srun -n 4 app '&lt;script&gt;&amp;'</pre>"));
