@@ -160,7 +160,7 @@ public final class Candidates {
     Options inForce = survey.commandLine().over(given).over(survey.options());
     // A thread count that suits the user's usual ranks would not suit other counts.
     boolean replacesThreads =
-        command.hasRanks() && step.inherited().isUsers("OMP_NUM_THREADS") || command.hasThreads();
+        (command.hasRanks() && step.inherited().isUsers("OMP_NUM_THREADS")) || command.hasThreads();
     Step planned = replacesThreads ? step.withoutVariable("OMP_NUM_THREADS") : step;
     Binding binding = new Binding(planned.withRanks(ranks), inForce);
     int threads = binding.ranks().stream().mapToInt(Rank::threads).min().orElseThrow();
@@ -200,7 +200,7 @@ public final class Candidates {
     MemoryMode memory = options.memoryMode();
     boolean asLocal =
         step.mems().size() == 1
-            || !spanning && (memory == MemoryMode.INTERLEAVE || memory == MemoryMode.PREFERRED);
+            || (!spanning && (memory == MemoryMode.INTERLEAVE || memory == MemoryMode.PREFERRED));
     List<Object> essence = new ArrayList<>();
     essence.add(asLocal ? MemoryMode.LOCAL : memory);
     essence.add(isThreaded(binding) && options.pinsThreads());

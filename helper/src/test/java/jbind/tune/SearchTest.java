@@ -26,8 +26,9 @@ class SearchTest {
     Search search =
         new Search(CANDIDATES, Objective.ELAPSED, new Allowance(budget, Samples.NO_LIMIT), 5, all);
     double left = budget;
-    for (Optional<Order> next;
-        trials.size() < mostTrials && (next = search.next(trials, left)).isPresent(); ) {
+    for (Optional<Order> next = search.next(trials, left);
+        next.isPresent() && trials.size() < mostTrials;
+        next = search.next(trials, left)) {
       Order order = next.get();
       double seconds = time.applyAsDouble(order);
       Outcome outcome =

@@ -36,7 +36,9 @@ class SimulationTest {
     List<Trial> trials = new ArrayList<>();
     double left = budget;
     double drift = 0;
-    for (Optional<Order> next; left > 0 && (next = search.next(trials, left)).isPresent(); ) {
+    for (Optional<Order> next = search.next(trials, left);
+        next.isPresent() && left > 0;
+        next = search.next(trials, left)) {
       Order order = next.get();
       drift += 0.002 * noise.nextGaussian();
       double seconds =
