@@ -83,7 +83,7 @@ public record Verdict(
                   case INTERRUPTED -> " It was interrupted; run it again to go on.";
                 }));
     if (best().isEmpty()) {
-      lines.add("No shape has run without a failure.");
+      lines.add("There is no best shape.");
       return lines;
     }
     Standing best = best().get();
