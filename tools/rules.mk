@@ -28,7 +28,7 @@ TESTS += test-arm64
 ARM64 = target/arm64
 ARM64_CC ?= aarch64-linux-gnu-gcc
 ARM64_RUN ?= qemu-aarch64 -L /usr/aarch64-linux-gnu
-COMPILED = $(filter build/bin/% build/libexec/jbind/measured $(LIB)/jbind_%.so,$(STAGED))
+COMPILED = $(filter build/bin/% build/libexec/jbind/measured build/libexec/jbind/trial $(LIB)/jbind_%.so,$(STAGED))
 
 # The usual rules run in a tree of links, so they need no second list of sources and leave build/ alone.
 test-arm64:

@@ -224,6 +224,25 @@ static void say_why_it_did_not_start(const char *prefix) {
     }
 }
 
+static volatile sig_atomic_t running_command;
+
+static void pass_on(int signal) {
+    if (running_command <= 0) {
+        _exit(128 + signal);
+    }
+    kill(running_command, signal);
+}
+
+void jvm_pass_signals_on(void) {
+    for (const int *signal = (const int[]){SIGHUP, SIGINT, SIGTERM, 0}; *signal; signal++) {
+        struct sigaction before;
+        /* One that is ignored, as under nohup, stays so. */
+        if (sigaction(*signal, NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            sigaction(*signal, &(struct sigaction){.sa_handler = pass_on}, NULL);
+        }
+    }
+}
+
 int jvm_ask_command(const char *prefix, char *const *arguments, const struct records *request,
                     struct records *reply) {
     int from_child = -1;
@@ -232,11 +251,13 @@ int jvm_ask_command(const char *prefix, char *const *arguments, const struct rec
         fprintf(stderr, "jbind: cannot start Java; check ulimit -u, -n and -f\n");
         return 1;
     }
+    running_command = child;
     while (records_read(reply, from_child) > 0) {
     }
     close(from_child);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    running_command = 0;
     if (reply->size < sizeof STARTED || memcmp(reply->bytes, STARTED, sizeof STARTED) != 0) {
         records_free(reply);
         if (!WIFEXITED(status) || WEXITSTATUS(status) != NO_JAVA) {

@@ -15,6 +15,9 @@ void jvm_exec(const char *prefix, const char *main_class, char *const *arguments
 int jvm_ask_command(const char *prefix, char *const *arguments, const struct records *request,
                     struct records *reply);
 
+/* From now on SIGHUP, SIGINT and SIGTERM go to the `jbind` command, and this process awaits it. */
+void jvm_pass_signals_on(void);
+
 /* Runs the helper cut off from the job, and ends it at the deadline. Returns NULL, or what went
  * wrong. Whether the reply makes sense is for the caller to check. */
 const char *jvm_ask_helper(const char *prefix, long long deadline, const struct records *request,

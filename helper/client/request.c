@@ -20,11 +20,23 @@ const char *const GPU_VARIABLES[] = {
     "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",      "GPU_DEVICE_ORDINAL",
     "ZE_AFFINITY_MASK",     "ZE_FLAT_DEVICE_HIERARCHY", NULL};
 
-static const char *const OTHER_VARIABLES[] = {
-    "JBIND",           "JBIND_RESTRICT",     "JBIND_RESTRICT_TYPE",  "JBIND_EXPORTED",
-    "JBIND_GPUS",      "OMP_NUM_THREADS",    "OMP_PLACES",           "OMP_PROC_BIND",
-    "UCX_NET_DEVICES", "FI_CXI_DEVICE_NAME", "MPICH_OFI_NIC_POLICY", "MPICH_OFI_NIC_MAPPING",
-    "NCCL_IB_HCA",     "JBIND_MARKER_DIR",   "LIKWID_FILEPATH",      NULL};
+static const char *const OTHER_VARIABLES[] = {"JBIND",
+                                              "JBIND_RESTRICT",
+                                              "JBIND_RESTRICT_TYPE",
+                                              "JBIND_EXPORTED",
+                                              "JBIND_GPUS",
+                                              "OMP_NUM_THREADS",
+                                              "OMP_PLACES",
+                                              "OMP_PROC_BIND",
+                                              "UCX_NET_DEVICES",
+                                              "FI_CXI_DEVICE_NAME",
+                                              "MPICH_OFI_NIC_POLICY",
+                                              "MPICH_OFI_NIC_MAPPING",
+                                              "NCCL_IB_HCA",
+                                              "JBIND_MARKER_DIR",
+                                              "LIKWID_FILEPATH",
+                                              "JBIND_SURVEY",
+                                              NULL};
 
 enum { FILE_MOST_BYTES = 32 << 20 };
 

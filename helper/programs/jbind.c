@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* The subcommands that take a request and give a reply. The others are Java's alone. */
-static const char *const PLANNING[] = {"plan", "run", "suggest", "measure", "warm", NULL};
+static const char *const PLANNING[] = {"plan", "run", "suggest", "measure", "warm", "tune", NULL};
 
 /* These change the node as root, so they start a main class that reaches little else. */
 static const char *const HOOKS[] = {"prolog", "epilog", "revoke", NULL};
@@ -173,6 +173,10 @@ int main(int argc, char **argv) {
         int status = jvm_ask_command(prefix, argv + 1, &(struct records){0}, &none);
         records_free(&none);
         return status;
+    }
+    if (strcmp(argv[1], "tune") == 0) {
+        /* It has a trial to end, and results to print. */
+        jvm_pass_signals_on();
     }
     return strcmp(argv[1], "run") == 0 ? run(argc, argv) : plan_and_start(argc, argv, 0);
 }

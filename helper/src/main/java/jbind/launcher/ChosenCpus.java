@@ -9,6 +9,7 @@ import jbind.options.Option;
 import jbind.options.Options;
 import jbind.protocol.Reply;
 import jbind.protocol.Request;
+import jbind.protocol.Survey;
 
 /**
  * A launch whose CPUs the user chose without jbind. Only the options that the user also gave apply,
@@ -26,7 +27,7 @@ public record ChosenCpus(
   private static final Option[] FOLLOW_CPUS = {Option.MEM, Option.NIC, Option.OMP};
 
   public boolean leavesAnything() {
-    return applied().askForShape();
+    return applied().askForShape() || request.inherited().has(Survey.VARIABLE);
   }
 
   /** The reply where nothing is left to apply. */

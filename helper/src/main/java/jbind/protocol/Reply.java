@@ -22,6 +22,9 @@ import jbind.variables.Exports;
 public final class Reply {
   private final List<String> records = new ArrayList<>();
 
+  /** The launcher's own options if the launch is a {@link Survey}, and otherwise null. */
+  Options surveyed;
+
   public Reply add(String key, String value) {
     // The client reads lines for the user only ahead of the ranks.
     int firstRank = key.startsWith("say") ? records.indexOf("rank=0") : -1;
@@ -75,6 +78,9 @@ public final class Reply {
 
   /** Variables that all ranks share are sent once, since every cached launch reads the reply. */
   public Reply bind(Binding binding) {
+    if (surveyed != null) {
+      return Survey.answer(this, binding, surveyed);
+    }
     report(binding);
     List<Set<String>> variables = new ArrayList<>();
     for (Rank rank : binding.ranks()) {

@@ -29,6 +29,7 @@ public final class Site {
   private final String problem;
   private final String nodeSnapshot;
   private Node discovered;
+  private Options commandLineOptions = Options.NONE;
 
   public Site(Request request) {
     this.request = request;
@@ -93,7 +94,8 @@ public final class Site {
     if (!variable.isEmpty()) {
       options = asking(Options.parse(variable, "JBIND")).over(options);
     }
-    return commandLine == null ? options : asking(Options.parse(commandLine)).over(options);
+    commandLineOptions = commandLine == null ? Options.NONE : asking(Options.parse(commandLine));
+    return commandLineOptions.over(options);
   }
 
   private static Options asking(Options options) {
@@ -103,6 +105,7 @@ public final class Site {
   /** Starts a reply with a new snapshot for the client to keep, and any warning about the site. */
   public Reply reply() {
     Reply reply = new Reply();
+    reply.surveyed = request.inherited().has(Survey.VARIABLE) ? commandLineOptions : null;
     if (discovered != null && isComplete(discovered)) {
       reply.add("snapshot", snapshot());
     }
