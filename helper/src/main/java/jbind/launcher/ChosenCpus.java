@@ -9,6 +9,7 @@ import jbind.options.Option;
 import jbind.options.Options;
 import jbind.protocol.Reply;
 import jbind.protocol.Request;
+import jbind.protocol.Survey;
 
 /**
  * A launch whose CPUs the user chose without jbind. Only the options that the user also gave apply,
@@ -35,7 +36,7 @@ public record ChosenCpus(
   };
 
   public boolean leavesAnything() {
-    return changeRanks(applied());
+    return changeRanks(applied()) || request.inherited().has(Survey.VARIABLE);
   }
 
   private static boolean changeRanks(Options options) {

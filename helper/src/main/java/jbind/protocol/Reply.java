@@ -24,6 +24,9 @@ public final class Reply {
 
   private final List<String> records = new ArrayList<>();
 
+  /** The launcher's own options if the launch is a {@link Survey}, and otherwise null. */
+  Options surveyed;
+
   public Reply add(String key, String value) {
     // The client reads these only ahead of the ranks.
     boolean forAll = key.startsWith("say") || key.equals(PROFILE);
@@ -83,6 +86,9 @@ public final class Reply {
 
   /** Variables that all ranks share are sent once, since every cached launch reads the reply. */
   public Reply bind(Binding binding) {
+    if (surveyed != null) {
+      return Survey.answer(this, binding, surveyed);
+    }
     report(binding);
     profileIfAsked(binding.options());
     if (binding.lends()) {
