@@ -23,12 +23,12 @@ import jbind.tune.CommandTemplate;
 import jbind.tune.Durations;
 import jbind.tune.Gain;
 import jbind.tune.Interruption;
-import jbind.tune.Keeper;
 import jbind.tune.Objective;
 import jbind.tune.ResultsFolder;
 import jbind.tune.Scout;
 import jbind.tune.Search;
 import jbind.tune.Subject;
+import jbind.tune.TrialRunner;
 import jbind.tune.TuneProgress;
 import jbind.tune.Tuning;
 import jbind.tune.Verdict;
@@ -141,13 +141,13 @@ final class TuneCommand implements Callable<Integer> {
     warnOfTheQueue();
 
     try (Interruption interruption = new Interruption()) {
-      Keeper keeper = new Keeper(interruption);
+      TrialRunner runner = new TrialRunner(interruption);
       if (surveys) {
         progress.surveying();
       }
       Survey survey =
           surveys
-              ? new Scout(command, keeper, wishes.baseline(), time).survey(this::warn)
+              ? new Scout(command, runner, wishes.baseline(), time).survey(this::warn)
               : described(request, wishes);
       List<Candidate> candidates = Candidates.of(survey, command, wishes);
       if (list) {
@@ -158,7 +158,7 @@ final class TuneCommand implements Callable<Integer> {
       Search search = new Search(candidates, objective, time, mostRounds, all);
       Path folder = results == null ? subject.defaultFolder() : results;
       try (ResultsFolder saved = ResultsFolder.open(folder, subject, fresh)) {
-        return report(new Tuning(subject, search, time, keeper, saved).run(progress));
+        return report(new Tuning(subject, search, time, runner, saved).run(progress));
       }
     }
   }

@@ -28,16 +28,16 @@ public final class Scout {
   private static final double SECONDS = 120;
 
   private final CommandTemplate command;
-  private final Keeper keeper;
+  private final TrialRunner runner;
   private final Options options;
   private final Allowance time;
   private String said = "";
   private int status;
 
   /** {@code options} go in JBIND. */
-  public Scout(CommandTemplate command, Keeper keeper, Options options, Allowance time) {
+  public Scout(CommandTemplate command, TrialRunner runner, Options options, Allowance time) {
     this.command = command;
-    this.keeper = keeper;
+    this.runner = runner;
     this.options = options;
     this.time = time;
   }
@@ -124,15 +124,15 @@ public final class Scout {
     Path folder = Files.createTempDirectory("jbind-tune");
     Path output = folder.resolve("survey");
     try {
-      Keeper.Ending ending =
-          keeper.run(
+      TrialRunner.Ending ending =
+          runner.run(
               command.filled(ranks, threads),
               Map.of("JBIND", options.toString(), Survey.VARIABLE, "1"),
               output,
               Math.min(time.left(), Double.isFinite(time.timeout()) ? time.timeout() : SECONDS));
       if (ending.stopped()) {
         throw new IOException(
-            keeper.isInterrupted()
+            runner.isInterrupted()
                 ? "interrupted before the first trial"
                 : "jbind bound no rank of this command in time; if the launch is only slow, raise"
                     + " --timeout or --budget, or give --topology");

@@ -15,7 +15,7 @@ import jbind.tune.Trial.Outcome;
 
 /** Runs the trials that a search asks for, and saves each as it ends. */
 public record Tuning(
-    Subject subject, Search search, Allowance time, Keeper keeper, ResultsFolder results) {
+    Subject subject, Search search, Allowance time, TrialRunner runner, ResultsFolder results) {
   private static final String SUMMARY = "JBIND_PROFILE_SUMMARY";
 
   public Verdict run(TuneProgress progress) throws IOException {
@@ -24,7 +24,7 @@ public record Tuning(
     progress.begin(subject, search.candidateCount(), trials.size(), results.path());
     boolean cutShort = false;
     for (Optional<Order> order = search.next(trials, time.left());
-        order.isPresent() && !cutShort && !keeper.isInterrupted();
+        order.isPresent() && !cutShort && !runner.isInterrupted();
         order = search.next(trials, time.left())) {
       progress.starting(trials.size() + 1, order.get(), time.left());
       Trial trial = attempt(order.get(), trials.stream().anyMatch(Trial::isOk));
@@ -34,7 +34,7 @@ public record Tuning(
       cutShort = trial.outcome() == Outcome.INTERRUPTED;
     }
     Verdict.End end =
-        keeper.isInterrupted()
+        runner.isInterrupted()
             ? Verdict.End.INTERRUPTED
             : cutShort || search.wasShortOfTime() ? Verdict.End.BUDGET : Verdict.End.DONE;
     return new Verdict(
@@ -57,7 +57,7 @@ public record Tuning(
     variables.put(SUMMARY, profiled ? summary.toString() : "");
     double limit = Math.min(order.limit(), time.left());
     List<String> words = subject.command().filled(shape.ranks(), shape.threads());
-    Keeper.Ending ending = keeper.run(words, variables, output, limit);
+    TrialRunner.Ending ending = runner.run(words, variables, output, limit);
     TrialEfficiency efficiency = TrialEfficiency.read(summary);
     Files.deleteIfExists(summary);
 
@@ -65,9 +65,9 @@ public record Tuning(
     String note = "status " + ending.status();
     double figure = Double.NaN;
     // A scheduler that ends the job signals the trial too, which is then not to blame.
-    if (ending.stopped() || (ending.status() != 0 && keeper.isInterrupted())) {
+    if (ending.stopped() || (ending.status() != 0 && runner.isInterrupted())) {
       outcome =
-          keeper.isInterrupted() || limit < order.limit() ? Outcome.INTERRUPTED : order.ifLate();
+          runner.isInterrupted() || limit < order.limit() ? Outcome.INTERRUPTED : order.ifLate();
       note = "stopped after " + Durations.text(ending.seconds());
     } else if (ending.succeeded() && subject.objective().isElapsed()) {
       figure = ending.seconds();

@@ -19,7 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * Runs a command through tune/trial.c, and leaves nothing of it behind. The output goes straight to
  * a file, so the JVM sleeps meanwhile. The command is stopped when the calling thread ends.
  */
-public final class Keeper {
+public final class TrialRunner {
   /** It tells a trial's Flux jobs from the user's others. */
   private static final String MARK = "JBIND_TRIAL";
 
@@ -35,7 +35,7 @@ public final class Keeper {
 
   private final Interruption interruption;
 
-  public Keeper(Interruption interruption) {
+  public TrialRunner(Interruption interruption) {
     this.interruption = interruption;
   }
 
@@ -65,14 +65,14 @@ public final class Keeper {
       CompletableFuture<Void> stop)
       throws IOException {
     String program = System.getProperty("jbind.prefix") + "/libexec/jbind/trial";
-    Process keeper =
+    Process trial =
         new ProcessBuilder(program, "" + ProcessHandle.current().pid())
             .redirectOutput(output.toFile())
             .redirectErrorStream(true)
             .start();
-    CompletableFuture<Long> ended = keeper.onExit().thenApply(unused -> System.nanoTime());
+    CompletableFuture<Long> ended = trial.onExit().thenApply(unused -> System.nanoTime());
     long start;
-    try (OutputStream order = keeper.getOutputStream()) {
+    try (OutputStream order = trial.getOutputStream()) {
       for (Map.Entry<String, String> variable : variables.entrySet()) {
         String record =
             variable.getValue().isEmpty() ? "unset=" + variable.getKey() : "set=" + variable;
@@ -88,8 +88,8 @@ public final class Keeper {
         .join();
     boolean stopped = !ended.isDone();
     double seconds = ((stopped ? System.nanoTime() : ended.join()) - start) / 1e9;
-    keeper.destroy();
-    int status = keeper.onExit().join().exitValue();
+    trial.destroy();
+    int status = trial.onExit().join().exitValue();
     return new Ending(status, Math.max(1e-4, Math.round(seconds * 1e4) / 1e4), stopped);
   }
 
