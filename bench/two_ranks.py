@@ -23,7 +23,7 @@ def output(*command: str) -> str:
 
 def launch(variables: list[str], command: list[str]) -> str:
     # An MPI that is installed beside a program is the one that it was built for.
-    beside = Path(shutil.which(command[0]) or ".").with_name("mpirun")
+    beside = Path(shutil.which(command[0]) or command[0]).resolve().with_name("mpirun")
     return output(str(beside) if beside.exists() else "mpirun", "-n", "2", "env", *variables,
                   str(CHECKOUT / "build/bin/jbind-exec"), *command)
 

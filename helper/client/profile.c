@@ -74,9 +74,11 @@ struct profiled_rank profile_rank_here(const char *launcher, int starter, int ra
     return here;
 }
 
-/* An idle OpenMP thread would otherwise spin for up to 200 ms on a core that another rank needs. */
-static void shorten_spinning(const struct environment *environment) {
-    static const char *const LIMITS[][2] = {{"GOMP_SPINCOUNT", "10000"}, {"KMP_BLOCKTIME", "1"}};
+/* An idle OpenMP thread would otherwise spin for up to 200 ms on a core that another rank needs.
+ * Yet without the active policy, GCC's borrowed threads sleep between any two regions. */
+static void limit_spinning(const struct environment *environment) {
+    static const char *const LIMITS[][2] = {
+        {"GOMP_SPINCOUNT", "10000"}, {"KMP_BLOCKTIME", "1"}, {"OMP_WAIT_POLICY", "active"}};
     for (size_t i = 0; i < sizeof LIMITS / sizeof *LIMITS; i++) {
         if (!environment->get(environment->owner, "OMP_WAIT_POLICY") &&
             !environment->get(environment->owner, LIMITS[i][0])) {
@@ -107,7 +109,7 @@ static void preload(const char *prefix, bool lends, const struct environment *en
     }
     records_free(&list);
     if (lends) {
-        shorten_spinning(environment);
+        limit_spinning(environment);
     }
 }
 
