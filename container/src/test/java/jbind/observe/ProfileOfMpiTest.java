@@ -87,6 +87,19 @@ class ProfileOfMpiTest {
   }
 
   @Test
+  void tuningShowsTheBalanceOfEachShape() {
+    compileC("mpich");
+    String table =
+        mpi(
+            """
+            jbind tune --ranks 2 -o omp:off,smt:1,mem:local --rounds 3 --profile -- \\
+                mpirun.mpich -localhost 127.0.0.1 -n {ranks} jbind-exec ./app barrier 0.1
+            """);
+    assertHas(" on,\\S+ .* [1-8]\\d% +\\d+% +\\d+% ", table);
+    assertHas(" off .* [1-8]\\d% +\\d+% +\\d+%", table);
+  }
+
+  @Test
   void anotherToolStillSeesTheCalls() {
     compileC("mpich");
     assertHas(

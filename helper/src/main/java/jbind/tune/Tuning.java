@@ -51,10 +51,9 @@ public record Tuning(
     Shape shape = order.shape();
     Path output = results.nextOutput();
     Path summary = Path.of(output.toAbsolutePath() + ".profile");
-    boolean profiled = subject.profiled() && !shape.isOff();
     Map<String, String> variables = new HashMap<>();
-    variables.put("JBIND", shape.options() + (profiled ? ",profile" : ""));
-    variables.put(SUMMARY, profiled ? summary.toString() : "");
+    variables.put("JBIND", shape.options() + (subject.profiled() ? ",profile" : ""));
+    variables.put(SUMMARY, subject.profiled() ? summary.toString() : "");
     double limit = Math.min(order.limit(), time.left());
     List<String> words = subject.command().filled(shape.ranks(), shape.threads());
     TrialRunner.Ending ending = runner.run(words, variables, output, limit);

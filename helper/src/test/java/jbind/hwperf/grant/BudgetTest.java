@@ -69,6 +69,15 @@ class BudgetTest extends OnFakeNode {
   }
 
   @Test
+  void aJobThatEndsInTheMiddleOfItsGrantHasItUndone() throws IOException {
+    startedByAScript(false, true);
+    Path mark = node.put(State.pending(job.id()), "");
+    Settings ending = node.settings(Settings.Holders.KILL, "rm " + mark, 60);
+    FakeNode.hooks(node.host(), () -> ending, 77, Budget.UNLIMITED).prolog(job);
+    assertRefused("the job ended");
+  }
+
+  @Test
   void aScriptThatStillWaitsGetsItsGrant() throws IOException {
     startedByAScript(true, true).prolog(job);
     assertEquals(List.of(), job.told());

@@ -81,6 +81,16 @@ class GrantTest extends OnFakeNode {
   }
 
   @Test
+  void aRequeuedJobDoesNotSeeItsOldRefusal() throws IOException {
+    new State(node.host()).leaveNotice(job.id(), "refused");
+    assertEquals("refused", node.get(State.notice(job.id())));
+    node.put(State.DIRECTORY + "/" + job.id() + ".told", "");
+    hooks.prolog(job);
+    hooks.revoke();
+    assertAsItWas();
+  }
+
+  @Test
   void aRepeatedGrantKeepsTheOriginalValues() throws IOException {
     hooks = node.hooks(Settings.DEFAULTS);
     hooks.prolog(job);
