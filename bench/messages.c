@@ -10,7 +10,8 @@
 
 enum { ROUNDS = 1000, MESSAGES = 500 };
 
-static double message_ns(int rank, int peer, __typeof__(MPI_Send) *send, __typeof__(MPI_Recv) *receive) {
+static double message_ns(int rank, int peer, __typeof__(MPI_Send) *send,
+                         __typeof__(MPI_Recv) *receive) {
     double payload = 0;
     double start = MPI_Wtime();
     for (int i = 0; i < MESSAGES; i++) {

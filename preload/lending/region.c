@@ -10,7 +10,8 @@
 enum {
     /* Waking a thread on another core would cost a shorter region more than it gains. */
     LONG_REGION_NS = 200000,
-    THREAD_PATIENCE_NS = 200000,
+    /* A thread that sleeps leaves its CPU idle, and an idle CPU can be slow to come back. */
+    THREAD_PATIENCE_NS = 3000000,
     REMEMBERED_REGIONS = 509,
 };
 
@@ -30,7 +31,7 @@ static struct {
     struct memory *memory;
     int64_t began_ns;
     int own_threads;
-    /* These count only threads on borrowed CPUs. */
+    /* These count the threads on borrowed CPUs, and the second also thread 0. */
     atomic_int started;
     atomic_int finished;
 } region;
@@ -87,9 +88,12 @@ static int borrowed_place(int number) {
     return place >= 0 && place < region.borrower->cpu_count ? place : -1;
 }
 
-static void yield_until_all(const atomic_int *count, int threads) {
+static int borrowed_threads(int threads) {
     int extra = threads - region.own_threads;
-    int all = extra < region.borrower->cpu_count ? extra : region.borrower->cpu_count;
+    return extra < region.borrower->cpu_count ? extra : region.borrower->cpu_count;
+}
+
+static void yield_until(const atomic_int *count, int all) {
     for (int64_t end_ns = quick_ns() + THREAD_PATIENCE_NS; *count < all && quick_ns() < end_ns;) {
         sched_yield();
     }
@@ -106,15 +110,14 @@ void region_place_thread(int number, int threads) {
         thread.away = sched_setaffinity(0, sizeof thread.home, &thread.home) != 0;
     } else if (number == 0 && region.borrower->cpu_count > 0) {
         /* A thread that is new, or was at home, needs this CPU for a moment to move away. */
-        yield_until_all(&region.started, threads);
+        yield_until(&region.started, borrowed_threads(threads));
     }
 }
 
 void region_finish_thread(int number, int threads) {
-    if (borrowed_place(number) >= 0) {
+    if (borrowed_place(number) >= 0 || (number == 0 && region.borrower->cpu_count > 0)) {
         region.finished++;
-    } else if (number == 0 && region.borrower->cpu_count > 0) {
-        yield_until_all(&region.finished, threads);
+        yield_until(&region.finished, borrowed_threads(threads) + 1);
     }
 }
 

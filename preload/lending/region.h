@@ -12,7 +12,8 @@ int region_begin(int asked, const void *code, void *caller);
 /* Each of its threads calls this first. The runtime may have made fewer than were planned. */
 void region_place_thread(int number, int threads);
 
-/* Each may call this last. It keeps thread 0 awake for a moment, until the others are done. */
+/* Each may call this last. Thread 0 and the borrowed ones then stay awake a moment for each other.
+ */
 void region_finish_thread(int number, int threads);
 
 void region_end(void);
