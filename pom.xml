@@ -47,10 +47,15 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <!-- A test, or an emulated guest, keeps one core busy. -->
-          <forkCount>2</forkCount>
+          <!-- Many tests wait for a deadline or a tool, so there are more forks than cores. -->
+          <forkCount>4</forkCount>
+          <!-- This order starts the longest tests early. -->
+          <runOrder>reversealphabetical</runOrder>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <jbind.checkout>${project.basedir}/..</jbind.checkout>
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+            <junit.jupiter.execution.parallel.config.dynamic.factor>2</junit.jupiter.execution.parallel.config.dynamic.factor>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -38,11 +38,14 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- An emulated guest keeps one core busy. -->
+          <forkCount>2</forkCount>
           <!-- Testcontainers must neither follow nor rewrite the user's own settings. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Duser.home=${project.build.directory}"</argLine>
           <excludedEnvironmentVariables>DOCKER_HOST,TESTCONTAINERS_TC_HOST</excludedEnvironmentVariables>
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>false</junit.jupiter.execution.parallel.enabled>
             <jbind.fork>-${surefire.forkNumber}</jbind.fork>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>

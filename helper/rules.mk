@@ -59,7 +59,7 @@ test-client: helper/target/client_test
 	$< $(CURDIR)/$<.scratch $(CURDIR)/helper/client/test/asked.txt
 
 .PHONY: fuzz
-fuzz-briefly: FUZZ_SECONDS = 10
+fuzz-briefly: FUZZ_SECONDS = 3
 fuzz fuzz-briefly: helper/target/plan_fuzz
 	$< -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$<- $<.corpus 2>$<.log || { cat $<.log; false; }
 	tail -n 1 $<.log

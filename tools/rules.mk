@@ -13,10 +13,16 @@ format:
 lint-java:
 	$(MVN_QUIET) -Plint spotless:check test-compile
 
+TIDIED = $(filter-out $(C_WITHOUT_HEADERS),$(patsubst ./%,%,$(filter %.c,$(C_FILES))))
+
 lint-c:
 	clang-format --dry-run --Werror $(C_FILES)
-	printf '%s\n' $(filter-out $(addprefix ./,$(C_WITHOUT_HEADERS)),$(filter %.c,$(C_FILES))) | \
-	    xargs -P2 -I{} clang-tidy --quiet {} -- $(C_RULES) $(TIDY_FLAGS) $(MPI_INCLUDES) -fno-caret-diagnostics
+	@$(MAKE) --no-print-directory -s $(TIDIED:%=target/tidy/%.passed)
+
+# A file is checked again only when it, a header or a rule has changed.
+target/tidy/%.passed: % $(call tree,\( -name '*.h' -o -name '*.inc' -o -name rules.mk -o -name .clang-tidy \))
+	clang-tidy --quiet $< -- $(C_RULES) $(TIDY_FLAGS) $(MPI_INCLUDES) -fopenmp -fno-caret-diagnostics
+	mkdir -p $(@D) && touch $@
 
 lint-shell:
 	shellcheck -x $$(grep -lIE '^#(!/.*\b(ba)?sh| shellcheck shell=)' $(call tree,! -name '*.md' ! -name '*.java'))

@@ -23,6 +23,7 @@ public final class TuneHtml {
     svg { max-width: 100%%; height: auto }
     table { border-collapse: collapse; margin-top: 1.5em; font-size: 0.9em }
     th, td { white-space: nowrap; text-align: left; padding: 0.2em 0.7em; border-bottom: 1px solid #dde3ea }
+    td:last-child { white-space: normal }
     </style>
     <h1>jbind tune</h1>
     %s%s%s%s%s<table>

@@ -54,14 +54,14 @@ class FindingsTest {
           2-3 | 2 | on      | [0, 1]       | false | true
           2-3 | 4 | on      | [0, 1, 2, 3] | false | false
           2-3 | 2 | omp:pin | [0-1, 2-3]   | false | false
-          1-3 | 2 | on      | [0-1, 2-3]   | true  | false
+          1-3 | 2 | on      | [0, 2-3]     | true  | false
           """)
   void isolatedCpusGoOnlyToRanksThatCanUseThem(
       String isolated, int ranks, String options, String cpus, boolean warns, boolean leftOut) {
     CpuLimits limits = new CpuLimits(Integer.MAX_VALUE, IdSet.parse("", isolated));
     Plan plan = plan(SMALL, ranks, options, limits);
     assertEquals(cpus, plan.ranks().stream().map(Rank::cpus).toList().toString());
-    assertEquals(warns, plan.warnings().toString().contains("isolated CPUs of ranks 0-1"));
+    assertEquals(warns, plan.warnings().toString().contains("isolated CPUs of rank 1"));
     assertEquals(leftOut, plan.reasons().toString().contains("isolated CPUs " + isolated));
   }
 

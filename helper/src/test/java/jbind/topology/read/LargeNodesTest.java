@@ -216,7 +216,7 @@ class LargeNodesTest {
     Node node =
         read(
             twoSockets("", cards),
-            matrix("XeLinkBandwidth", "", 8, (a, b) -> a / 2 == (b / 2 ^ 2) ? 20000 : 0));
+            matrix("XeLinkBandwidth", "", 8, (a, b) -> a / 2 == (b / 2 + 2) % 4 ? 20000 : 0));
     Allocation socket = Allocation.whole(node).withCpus(Xml.set("2-3"));
     assertEquals(
         "[0, 1, 4, 5] [2, 3, 6, 7]",
