@@ -73,6 +73,13 @@ class PlannerTest {
   }
 
   @Test
+  void fewerRanksThanGpusEachTakeARunInOrder() {
+    assertEquals(
+        "[0, 1] [2, 3] [4, 5] [6, 7]",
+        each(plan("mi250x", "all", 4, "order:gpu"), Rank::gpuIndices));
+  }
+
+  @Test
   void nicsFollowTheGpusRootPortAndAreOtherwiseSpreadEvenly() {
     assertEquals(
         "[mlx5_0, mlx5_1] [mlx5_2, mlx5_3] [mlx5_4, mlx5_5] [mlx5_6, mlx5_7]",

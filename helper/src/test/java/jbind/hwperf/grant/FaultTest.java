@@ -83,10 +83,18 @@ class FaultTest extends OnFakeNode {
   }
 
   @Test
-  void aJournalThatOthersCanWriteIsNotObeyed() throws IOException {
+  void aDirectoryThatOthersCanWriteGetsNoJournal() throws IOException {
+    Files.setAttribute(Files.createDirectories(node.path(State.DIRECTORY)), "unix:mode", 0777);
+    hooks.prolog(job);
+    assertRefused("others than root");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {State.JOURNAL, State.DIRECTORY})
+  void aJournalThatOthersCanReplaceIsNotObeyed(String open) throws IOException {
     hooks = node.hooks(Settings.DEFAULTS);
     hooks.prolog(job);
-    Files.setAttribute(node.path(State.JOURNAL), "unix:mode", 0666);
+    Files.setAttribute(node.path(open), "unix:mode", 0777);
     assertHas("others than root", assertThrows(IOException.class, hooks::revoke).getMessage());
     assertEquals("4", node.get(Switches.PARANOID));
   }

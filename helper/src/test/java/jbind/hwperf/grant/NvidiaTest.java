@@ -22,6 +22,7 @@ class NvidiaTest extends OnFakeNode {
     for (int minor = 4324; minor <= 4326; minor++) {
       assertEquals(job.uid(), node.host().ownership("/dev/nvidia-caps/nvidia-cap" + minor).uid());
     }
+    assertEquals(0400, node.host().ownership("/dev/nvidia-caps/nvidia-cap4324").mode());
     assertEquals("DeviceFileModify: 0", node.get(NvidiaDriver.CAPABILITIES + "profiler-device"));
     assertHas("RmProfilingAdminOnly: 1", node.get(FakeNode.PARAMS));
     hooks.epilog(job.id());
