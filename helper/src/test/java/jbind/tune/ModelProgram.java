@@ -28,7 +28,8 @@ final class ModelProgram {
 
   ModelProgram(long seed) {
     this.seed = seed;
-    Random random = new Random(seed);
+    // Neighbouring seeds would give all programs nearly the same first trait.
+    Random random = chance(0);
     serialShare = between(random, 0.0005, 0.05);
     messageShare = between(random, 0.02, 0.8);
     memoryShare = random.nextDouble(0.05, 0.8);
