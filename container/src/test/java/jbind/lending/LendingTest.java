@@ -76,6 +76,17 @@ class LendingTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "'', active 10000 1",
+    "GOMP_SPINCOUNT=5, active 5 1",
+    "OMP_WAIT_POLICY=passive, passive"
+  })
+  void idleThreadsSpinBrieflyUnlessTheUserHasSaidHow(String variable, String expected) {
+    String show = "sh -c 'echo $OMP_WAIT_POLICY $GOMP_SPINCOUNT $KMP_BLOCKTIME'";
+    assertPrints(expected, variable + " jbind run -n 2 " + show + " | sort -u");
+  }
+
   @Test
   void inFortran() {
     assertPrints(
