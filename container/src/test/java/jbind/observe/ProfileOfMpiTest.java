@@ -4,10 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import jbind.testing.Manual;
 import jbind.testing.Mpi;
 import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
@@ -70,10 +69,9 @@ class ProfileOfMpiTest {
   }
 
   @Test
-  void theManualsMeasurementAgreesAndAnOuterProfileSeesTheSame() throws IOException {
+  void theManualsMeasurementAgreesAndAnOuterProfileSeesTheSame() {
     compileC("mpich");
-    String page = Files.readString(Shell.CHECKOUT.resolve("docs/profiling.md"));
-    String example = page.split("```sh\n", -1)[1].split("```", -1)[0];
+    String example = Manual.blocks("profiling.md", "Keep each rank's times", "sh");
     String output =
         mpi(
             "export JBIND=profile; mpirun() { mpich \"$@\" barrier 1; }\n"

@@ -27,6 +27,11 @@ public final class Text {
     return "'" + oneLine(fits ? text : text.substring(0, QUOTED_CHARS) + "...") + "'";
   }
 
+  /** As in "1 rank" and "2 ranks". */
+  public static String count(int number, String thing) {
+    return number + " " + thing + (number == 1 ? "" : "s");
+  }
+
   /** A list without ranges, which GPU runtimes would misread. */
   public static String commas(List<?> items) {
     StringJoiner list = new StringJoiner(",");

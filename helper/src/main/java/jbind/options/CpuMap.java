@@ -30,8 +30,7 @@ public record CpuMap(List<IdSet> masks) {
     if (masks.size() != ranks) {
       throw new BadInputException(
           "cpus: is a map for "
-              + masks.size()
-              + (masks.size() == 1 ? " rank" : " ranks")
+              + Text.count(masks.size(), "rank")
               + ", but this node has "
               + ranks
               + "; give one list for each rank, and start as many ranks on every node");

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import jbind.base.IdSet;
+import jbind.base.Text;
 import jbind.options.Option;
 import jbind.options.Options;
 import jbind.topology.Core;
@@ -25,8 +26,8 @@ record Findings(
       warnOfOverlap(warnings);
     } else if (ranks.size() > cores.size()) {
       boolean threadEach = ranks.size() <= cpus;
-      String shared = threadEach ? count(cores.size(), "core") : count(cpus, "CPU");
-      String fits = "; up to " + count(cores.size(), "rank") + " can have a core each";
+      String shared = threadEach ? Text.count(cores.size(), "core") : Text.count(cpus, "CPU");
+      String fits = "; up to " + Text.count(cores.size(), "rank") + " can have a core each";
       warnings.add(new Plan.Warning(ranks.size() + " ranks share " + shared + fits, threadEach));
     }
     List<Integer> far = new ArrayList<>();
@@ -65,7 +66,7 @@ record Findings(
           new Plan.Warning(
               options.threads()
                   + " threads oversubscribe a rank's "
-                  + count(fewestCpus, "CPU")
+                  + Text.count(fewestCpus, "CPU")
                   + "; lower threads:N or OMP_NUM_THREADS to "
                   + fewestCpus
                   + ", or start fewer ranks",
@@ -112,7 +113,7 @@ record Findings(
     }
     return fits == 0
         ? "; ask for cores beside the GPUs"
-        : "; up to " + count(fits, "rank") + " can have a local GPU each";
+        : "; up to " + Text.count(fits, "rank") + " can have a local GPU each";
   }
 
   List<String> reasons() {
@@ -126,16 +127,16 @@ record Findings(
     }
     List<String> reasons = new ArrayList<>();
     reasons.add(
-        count(ranks.size(), "rank")
+        Text.count(ranks.size(), "rank")
             + " on "
-            + count(cores.size(), "core")
+            + Text.count(cores.size(), "core")
             + " in "
-            + count(Level.NUMA.split(cores).size(), "NUMA domain")
+            + Text.count(Level.NUMA.split(cores).size(), "NUMA domain")
             + ", with "
-            + count(gpus.count(), "GPU")
+            + Text.count(gpus.count(), "GPU")
             + ": "
             + (fewest < most ? fewest + " to " : "")
-            + count(most, "core")
+            + Text.count(most, "core")
             + " each");
     if (keepsMasks) {
       reasons.add((options.has(Option.CPUS) ? "you" : "the scheduler") + " chose each rank's CPUs");
@@ -158,10 +159,10 @@ record Findings(
     }
     if (used < cores.size() && (options.sizesRanks() || options.has(Option.CPUS))) {
       reasons.add(
-          count(cores.size() - used, "core") + " left idle by the sizes that you asked for");
+          Text.count(cores.size() - used, "core") + " left idle by the sizes that you asked for");
     } else if (used < cores.size()) {
       reasons.add(
-          count(cores.size() - used, "core")
+          Text.count(cores.size() - used, "core")
               + " left idle, to keep ranks in one domain or cache, on fast cores or beside their"
               + " GPUs"
               + (gpus.any() ? "; gpu_optim:0 ignores where the GPUs are" : ""));
@@ -169,7 +170,7 @@ record Findings(
     if (allocation.limits().threads() < Cores.cpus(cores).size()) {
       reasons.add(
           "at most "
-              + count(allocation.limits().threads(), "thread")
+              + Text.count(allocation.limits().threads(), "thread")
               + " in all, to keep to the CPU quota or to match the other nodes");
     }
     IdSet isolated = allocation.limits().isolated();
@@ -186,9 +187,5 @@ record Findings(
       }
     }
     return false;
-  }
-
-  private static String count(int number, String thing) {
-    return number + " " + thing + (number == 1 ? "" : "s");
   }
 }

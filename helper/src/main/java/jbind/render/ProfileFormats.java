@@ -22,7 +22,7 @@ public final class ProfileFormats {
     if (profile.efficiency().isKnown() && profile.untimedBecause() != null) {
       lines.add(
           "those figures cover %s; in the others, %s"
-              .formatted(count(profile.timedRanks(), "rank"), profile.untimedBecause()));
+              .formatted(Text.count(profile.timedRanks(), "rank"), profile.untimedBecause()));
     }
     if (profile.size() > 1) {
       lines.add(slowest(profile));
@@ -36,7 +36,8 @@ public final class ProfileFormats {
                   seconds(profile.lending().borrowedSeconds())));
     }
     if (profile.failedRanks() > 0) {
-      lines.add(count(profile.failedRanks(), "rank") + " failed, so the work may not be whole");
+      lines.add(
+          Text.count(profile.failedRanks(), "rank") + " failed, so the work may not be whole");
     }
     if (profile.advice() != null) {
       lines.add(profile.advice());
@@ -48,8 +49,8 @@ public final class ProfileFormats {
     String part = profile.ranks() < profile.size() ? "only " + profile.ranks() + " of " : "";
     return "profile of %s on %s: %s elapsed"
         .formatted(
-            part + count(profile.size(), "rank"),
-            count(profile.nodes(), "node"),
+            part + Text.count(profile.size(), "rank"),
+            Text.count(profile.nodes(), "node"),
             seconds(profile.elapsedSeconds()));
   }
 
@@ -92,15 +93,11 @@ public final class ProfileFormats {
   private static String resources(JobProfile profile) {
     return "%s %s busy%s, %s of CPU time; the largest process held %s MiB"
         .formatted(
-            count(profile.cores(), "core"),
+            Text.count(profile.cores(), "core"),
             percent(profile.coresBusy()),
             profile.timedRanks() > 0 ? " (spinning in MPI too)" : "",
             seconds(profile.cpuSeconds()),
             Math.max(1, Math.round(profile.memoryBytes() / (double) (1 << 20))));
-  }
-
-  static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 
   static String percent(Double share) {

@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import jbind.base.Text;
 import jbind.measure.ProfileValues;
 import jbind.measure.Report;
 import jbind.measure.Row;
@@ -112,7 +111,7 @@ public final class ReportPage {
     } else if (drawnSeconds(rank) > 0) {
       bar("untimed", drawnSeconds(rank) / longest);
     } else {
-      out.print(escaped(rank.status()));
+      out.print(SvgBox.escape(rank.status()));
     }
     for (Double seconds : Arrays.asList(useful, mpi)) {
       element("td", seconds == null ? "unknown" : ProfileFormats.seconds(seconds));
@@ -141,10 +140,6 @@ public final class ReportPage {
   }
 
   private void element(String tag, String text) {
-    out.println("<" + tag + ">" + escaped(text) + "</" + tag + ">");
-  }
-
-  private static String escaped(String text) {
-    return Text.oneLine(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    out.println("<" + tag + ">" + SvgBox.escape(text) + "</" + tag + ">");
   }
 }

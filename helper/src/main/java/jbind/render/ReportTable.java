@@ -23,7 +23,7 @@ public record ReportTable(String region, List<Row> rows, List<Summary> summaries
     for (ReportTable table : of(report, report.rows())) {
       out.print(
           gap + (table.region.isEmpty() ? "" : "region " + Text.oneLine(table.region) + "\n"));
-      table.printAligned(out);
+      Columns.align(table.headings().size(), table::eachLine, out::print);
       gap = "\n";
     }
     report
@@ -49,25 +49,6 @@ public record ReportTable(String region, List<Row> rows, List<Summary> summaries
     return regions.isEmpty()
         ? List.of(new ReportTable("", shown, List.of()))
         : List.copyOf(regions.values());
-  }
-
-  private void printAligned(PrintWriter out) {
-    int[] widths = new int[headings().size()];
-    eachLine(
-        cells -> {
-          for (int i = 0; i < widths.length; i++) {
-            widths[i] = Math.max(widths[i], cells.get(i).length());
-          }
-        });
-    eachLine(cells -> out.print(padded(cells, widths)));
-  }
-
-  private static String padded(List<String> cells, int[] widths) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < widths.length; i++) {
-      line.append(cells.get(i)).append(" ".repeat(widths[i] - cells.get(i).length() + 2));
-    }
-    return line.toString().stripTrailing() + "\n";
   }
 
   /** The first line is the headings. */

@@ -22,11 +22,7 @@ public final class Ranking {
   Ranking(List<Trial> trials, Objective objective) {
     this.objective = objective;
     List<Trial> ended = trials.stream().filter(t -> t.outcome() != Outcome.INTERRUPTED).toList();
-    int firstOfRounds = ended.size();
-    while (firstOfRounds > 0 && ended.get(firstOfRounds - 1).round() > 0) {
-      firstOfRounds--;
-    }
-    List<Trial> rounds = ended.subList(firstOfRounds, ended.size());
+    List<Trial> rounds = ended.subList(startOfRounds(ended), ended.size());
     // A first round that is cut short would favour whichever shape happened to run in it.
     boolean roundsCount = rounds.stream().anyMatch(trial -> trial.round() > 1);
     Map<Shape, List<Trial>> byShape = new LinkedHashMap<>();
@@ -48,6 +44,15 @@ public final class Ranking {
           }
         });
     sort();
+  }
+
+  /** The place after the last exploring trial. */
+  static int startOfRounds(List<Trial> trials) {
+    int first = trials.size();
+    while (first > 0 && trials.get(first - 1).round() > 0) {
+      first--;
+    }
+    return first;
   }
 
   /** Finalists are compared within rounds, through the one that has the most, so drift cancels. */

@@ -139,10 +139,7 @@ public final class Search {
 
   /** Every other round runs backwards, so that a steady drift favours none. */
   private Optional<Order> turn(List<Standing> finalists, List<Trial> trials) {
-    int first = trials.size();
-    while (first > 0 && trials.get(first - 1).round() > 0) {
-      first--;
-    }
+    int first = Ranking.startOfRounds(trials);
     List<Trial> turns = trials.subList(first, trials.size());
     int current = turns.stream().mapToInt(Trial::round).max().orElse(1);
     for (int round = current; round <= rounds; round++) {

@@ -1,5 +1,7 @@
 package jbind.tune;
 
+import jbind.base.Text;
+
 /**
  * One way to run the command.
  *
@@ -16,13 +18,9 @@ public record Shape(int ranks, int threads, String options) {
 
   /** As in "8 ranks of 16 threads, JBIND=on,smt:2". With jbind off, nothing sets the threads. */
   public String label() {
-    return counted(ranks, "rank")
-        + (isOff() ? "" : " of " + counted(threads, "thread"))
+    return Text.count(ranks, "rank")
+        + (isOff() ? "" : " of " + Text.count(threads, "thread"))
         + ", JBIND="
         + options;
-  }
-
-  static String counted(int count, String thing) {
-    return count + " " + thing + (count == 1 ? "" : "s");
   }
 }

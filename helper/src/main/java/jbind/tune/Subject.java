@@ -3,6 +3,7 @@ package jbind.tune;
 import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.List;
+import jbind.base.Text;
 import jbind.placement.Allocation;
 import jbind.protocol.Survey;
 import jbind.topology.Core;
@@ -28,11 +29,11 @@ public record Subject(
     String node =
         String.join(
             ", ",
-            Shape.counted(cores.size(), "core"),
-            Shape.counted(held.cpus().size(), "CPU"),
-            Shape.counted(Level.L3.split(cores).size(), "L3 cache"),
-            Shape.counted(Level.NUMA.split(cores).size(), "NUMA domain"),
-            Shape.counted(held.gpus().size(), "GPU"));
+            Text.count(cores.size(), "core"),
+            Text.count(held.cpus().size(), "CPU"),
+            Text.count(Level.L3.split(cores).size(), "L3 cache"),
+            Text.count(Level.NUMA.split(cores).size(), "NUMA domain"),
+            Text.count(held.gpus().size(), "GPU"));
     return new Subject(
         command,
         Path.of("").toAbsolutePath(),

@@ -21,9 +21,9 @@ public record TuneProgress(PrintWriter out) {
   }
 
   void begin(Subject subject, int shapes, int earlier, Path folder) {
-    show(Shape.counted(shapes, "shape") + " on " + subject.node() + "\n");
+    show(Text.count(shapes, "shape") + " on " + subject.node() + "\n");
     if (earlier > 0) {
-      String trials = Shape.counted(earlier, "trial");
+      String trials = Text.count(earlier, "trial");
       show("Going on from " + trials + " in " + Text.oneLine(folder.toString()) + "\n");
     }
   }

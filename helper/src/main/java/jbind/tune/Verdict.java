@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import jbind.base.Text;
 
 /**
  * What a run of {@code jbind tune} has found.
@@ -74,8 +75,8 @@ public record Verdict(
         "Tried %d of %s in %s, which took %s.%s"
             .formatted(
                 ranking.standings().size(),
-                Shape.counted(candidates, "shape"),
-                Shape.counted(trials.size(), "trial"),
+                Text.count(candidates, "shape"),
+                Text.count(trials.size(), "trial"),
                 Durations.text(seconds),
                 switch (end) {
                   case DONE -> "";

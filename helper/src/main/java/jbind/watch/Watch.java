@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jbind.base.Text;
 import jbind.os.Procfs;
 import jbind.profile.Efficiency;
 import jbind.rank.RankRecord;
@@ -126,8 +127,7 @@ public final class Watch {
           "is oversubscribed: "
               + competing
               + " runnable threads on "
-              + cpus
-              + (cpus == 1 ? " CPU" : " CPUs")
+              + Text.count(cpus, "CPU")
               + others);
     }
     if (shrunk) {
