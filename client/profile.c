@@ -2,6 +2,7 @@
 
 #include "client/client.h"
 #include "client/launchers.h"
+#include "client/observer_variable.h"
 #include "client/plan.h"
 
 #include <errno.h>
@@ -14,14 +15,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The rank's parent gets no other variables, so that nothing is preloaded into it. */
-static const char *const PARENTS_VARIABLES[] = {"HOME",
+/* The rank's holder gets no other variables, so that nothing is preloaded into it. */
+static const char *const HOLDERS_VARIABLES[] = {"HOME",
                                                 "XDG_CACHE_HOME",
                                                 "JBIND_PROFILE_DIR",
                                                 "JBIND_PROFILE_SUMMARY",
                                                 "SLURMD_NODENAME",
                                                 "SLURM_JOB_ID",
-                                                "PMI_FD",
+                                                OBSERVER_VARIABLE,
                                                 NULL};
 
 unsigned profile_duties(const struct records *plan) {
@@ -104,19 +105,19 @@ static void preload(const char *prefix, bool lends, const struct environment *en
 }
 
 /* Returns only on failure. rank/profiled.c reads the words. */
-static void become_parent(const char *prefix, const struct profiled_rank *rank, pid_t command,
-                          int gate, const struct environment *environment) {
+static void become_holder(const char *role, const char *prefix, const struct profiled_rank *rank,
+                          pid_t command, int gate, const struct environment *environment) {
     struct records words = {0};
     struct records variables = {0};
     records_addf(&words, "%s" PARENT_PATH, prefix);
-    records_addf(&words, "parent");
+    records_addf(&words, "%s", role);
     records_addf(&words, "%d %d %u %d %d %d %d %d %d %d %llx", command, gate, rank->duties,
                  rank->rank, rank->size, rank->local_rank, rank->local_size, rank->starter,
                  rank->launcher_waits, rank->summary_pipe, (unsigned long long)rank->key);
     records_addf(&words, "%s", rank->launch);
     records_addf(&words, "%s", rank->folder ? rank->folder : "");
     records_add(&variables, PARENT_MARK, "1");
-    for (const char *const *name = PARENTS_VARIABLES; *name; name++) {
+    for (const char *const *name = HOLDERS_VARIABLES; *name; name++) {
         const char *value = environment->get(environment->owner, *name);
         if (value && *value) {
             records_add(&variables, *name, value);
@@ -134,7 +135,7 @@ static void become_parent(const char *prefix, const struct profiled_rank *rank, 
 }
 
 /* The child waits at the gate until the parent has made the record. Returns 0, or an errno. */
-static int split(const char *prefix, const struct profiled_rank *rank,
+static int start_parent(const char *prefix, const struct profiled_rank *rank,
                  const struct environment *environment) {
     int gate[2];
     if (pipe2(gate, O_CLOEXEC) != 0) {
@@ -144,7 +145,7 @@ static int split(const char *prefix, const struct profiled_rank *rank,
     pid_t command = fork();
     int failure = 0;
     if (command > 0) {
-        become_parent(prefix, rank, command, gate[1], environment);
+        become_holder("parent", prefix, rank, command, gate[1], environment);
         failure = errno;
         kill(command, SIGKILL);
         waitpid(command, NULL, 0);
@@ -163,10 +164,56 @@ static int split(const char *prefix, const struct profiled_rank *rank,
     return failure;
 }
 
+/* The observer is nobody's child, or the command could wait for it. It sends its number through the
+ * gate, and after that a negative errno if it cannot start. Returns 0, or an errno. */
+static int start_observer(const char *prefix, const struct profiled_rank *rank,
+                          const struct environment *environment) {
+    int gate[2];
+    if (pipe2(gate, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    pid_t command = getpid();
+    pid_t child = fork();
+    if (child == 0) {
+        int answer = setsid() < 0 ? -1 : fork();
+        if (answer == 0) {
+            (void)!write(gate[1], &(int){getpid()}, sizeof answer);
+            become_holder("observer", prefix, rank, command, gate[1], environment);
+        }
+        _exit(answer <= 0 && write(gate[1], &(int){-errno}, sizeof answer) < 0);
+    }
+    int answer = -errno;
+    close(gate[1]);
+    while (child > 0 && read(gate[0], &answer, sizeof answer) > 0) {
+    }
+    close(gate[0]);
+    if (child > 0) {
+        waitpid(child, NULL, 0);
+    }
+    if (answer <= 0) {
+        return answer < 0 ? -answer : ECHILD;
+    }
+    char numbers[32];
+    snprintf(numbers, sizeof numbers, "%d %d", command, answer);
+    environment->set(environment->owner, OBSERVER_VARIABLE, numbers);
+    return 0;
+}
+
+static bool is_hydra(const char *launcher) {
+    return strstr(launcher, "mpich") == launcher && (getenv("PMI_FD") || getenv("PMI_PORT"));
+}
+
+/* Hydra's status depends on the order in which its tasks and their pipes end, which a parent would
+ * change. Each of its tasks leads a session. */
+static int start_holder(const char *prefix, const struct profiled_rank *rank,
+                        const struct environment *environment) {
+    return is_hydra(rank->launch) && getsid(0) == getpid()
+               ? start_observer(prefix, rank, environment)
+               : start_parent(prefix, rank, environment);
+}
+
 bool profile_launcher_reads_to_end(const char *launcher) {
-    bool is_hydra =
-        strstr(launcher, "mpich") == launcher && (getenv("PMI_FD") || getenv("PMI_PORT"));
-    return is_hydra || strstr(launcher, "mpirun") == launcher;
+    return is_hydra(launcher) || strstr(launcher, "mpirun") == launcher;
 }
 
 socklen_t profile_address(struct sockaddr_un *address, int starter, const char *job, uint64_t key) {
@@ -187,11 +234,11 @@ void profile_start(const char *prefix, const struct profiled_rank *rank,
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
     int failure = getuid() != geteuid() || getgid() != getegid() ? EPERM
-                  : realpath(prefix ? prefix : way, resolved) ? split(resolved, rank, environment)
+                  : realpath(prefix ? prefix : way, resolved) ? start_holder(resolved, rank, environment)
                                                               : errno;
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (failure) {
-        fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot start its parent: %s\n",
+        fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot start its holder: %s\n",
                 rank->rank, strerror(failure));
     } else {
         preload(resolved, rank->duties & TO_LEND, environment);

@@ -9,7 +9,7 @@
 #include <sys/un.h>
 
 #define PARENT_PATH "/libexec/jbind/jbind-profiled"
-/* Only a rank's parent has this variable, so that it is not taken for the launcher. */
+/* Only a rank's holder has this variable, so that it is not taken for the launcher. */
 #define PARENT_MARK "JBIND_RANK_PARENT"
 
 /* Parts of a collector's address. Slurm's plugin looks for them in /proc/net/unix. */
@@ -19,8 +19,8 @@
 /* A collector gives up sooner by itself, unless it is stopped or hangs in the kernel. */
 enum { SUMMARY_MOST_MS = 120000 };
 
-/* What a rank has a parent for, as bits. */
-enum parent_duty { TO_SUMMARISE = 1, TO_LEND = 2 };
+/* What a rank has a holder for, as bits. */
+enum holder_duty { TO_SUMMARISE = 1, TO_LEND = 2 };
 
 struct profiled_rank {
     unsigned duties;
@@ -42,7 +42,7 @@ struct profiled_rank {
     const char *folder;
 };
 
-/* The duties that the checked reply asks for. With none, a rank needs no parent. */
+/* The duties that the checked reply asks for. With none, a rank needs no holder. */
 unsigned profile_duties(const struct records *plan);
 
 /* A rank of a launcher in launchers.inc. The caller adds `local_size` and `starter`. */
@@ -57,9 +57,9 @@ bool profile_launcher_reads_to_end(const char *launcher);
 /* The address of a collector, which is in no file system. `job` is Slurm's id, or NULL. */
 socklen_t profile_address(struct sockaddr_un *address, int starter, const char *job, uint64_t key);
 
-/* Preloads the library, and forks. The caller goes on in the child, where it should exec the
- * command. The process that it was becomes the rank's parent. If that fails, it gets a warning and
- * goes on as it was. A NULL prefix is the client's own. */
+/* Starts the rank's holder, and preloads the library. The caller should then exec the command. It
+ * may by then be a child of the process that it was, which has become the holder. If that fails, it
+ * gets a warning and goes on as it was. A NULL prefix is the client's own. */
 void profile_start(const char *prefix, const struct profiled_rank *rank,
                    const struct environment *environment);
 

@@ -25,6 +25,12 @@ pid_t process_parent(pid_t pid) {
     return process_stat_of(pid).parent;
 }
 
+int process_handle(pid_t pid) {
+    /* Older headers lack this system call, which has the same number on x86-64 and arm64. */
+    enum { PIDFD_OPEN = 434 };
+    return (int)syscall(PIDFD_OPEN, pid, 0);
+}
+
 bool process_is_named(pid_t pid, const char *name) {
     struct records comm = {0};
     read_file(pid, "comm", &comm);

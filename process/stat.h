@@ -10,26 +10,54 @@
 #include <unistd.h>
 
 struct process_stat {
-    /* A letter of proc(5), or 0 if the process is gone. The parent is then 0 too. */
+    /* A letter of proc(5), or 0 if the process is gone. All else is then 0 too. */
     char state;
     pid_t parent;
+    int threads;
+    /* These three include the children that it has waited for. */
+    long long major_faults;
+    long long cpu_ticks;
+    long long system_ticks;
+    long long started_ticks;
+    long long resident_pages;
+    /* A zombie's, as waitpid will give it. */
+    int status;
 };
 
 static inline struct process_stat process_stat_parse(const char *text) {
     /* These are the numbers that proc(5) gives the fields. */
-    enum { STATE = 3, PARENT = 4 };
+    enum { STATE = 3, PARENT = 4, FAULTS = 12, USER = 14, SYSTEM = 15, THREADS = 20 };
+    enum { STARTED = 22, RESIDENT = 24, STATUS = 52 };
     /* The name may hold spaces and parentheses. */
     const char *name_end = strrchr(text, ')');
     int field = STATE - 1;
-    pid_t parent = 0;
-    for (const char *at = name_end; at && *at && field <= PARENT; at++) {
+    unsigned long long numbers[STATUS + 1] = {0};
+    for (const char *at = name_end; at && *at && *at != '\n' && field <= STATUS; at++) {
         if (*at == ' ') {
             field++;
-        } else if (field == PARENT) {
-            parent = parent * 10 + (*at - '0');
+        } else {
+            numbers[field] = numbers[field] * 10 + (unsigned)(*at - '0');
         }
     }
-    return field > PARENT ? (struct process_stat){name_end[2], parent} : (struct process_stat){0};
+    if (field <= PARENT) {
+        return (struct process_stat){0};
+    }
+    long long system = (long long)(numbers[SYSTEM] + numbers[SYSTEM + 2]);
+    return (struct process_stat){
+        .state = name_end[2],
+        .parent = (pid_t)numbers[PARENT],
+        .threads = (int)numbers[THREADS],
+        .major_faults = (long long)(numbers[FAULTS] + numbers[FAULTS + 1]),
+        .cpu_ticks = (long long)(numbers[USER] + numbers[USER + 2]) + system,
+        .system_ticks = system,
+        .started_ticks = (long long)numbers[STARTED],
+        .resident_pages = (long long)numbers[RESIDENT],
+        .status = (int)numbers[STATUS]};
+}
+
+/* A process whose first thread has ended is shown as a zombie while the others run. */
+static inline bool process_stat_has_ended(const struct process_stat *stat) {
+    return !stat->state || (stat->state == 'Z' && stat->threads <= 1);
 }
 
 /* A thread's number gives that thread's state. */

@@ -129,7 +129,7 @@ static void leave_the_rank(void) {
     for (int number = 1; number < NSIG; number++) {
         signal(number, SIG_IGN);
     }
-    for (int descriptor = STDOUT_FILENO; descriptor <= PMI_DESCRIPTOR; descriptor++) {
+    for (int descriptor = STDOUT_FILENO; descriptor <= RECORD_DESCRIPTOR; descriptor++) {
         dup2(STDIN_FILENO, descriptor);
     }
     struct rlimit files;
@@ -141,7 +141,7 @@ static void leave_the_rank(void) {
 static bool ended_badly(const struct node *node) {
     bool badly = false;
     for (const struct figures *rank = node->ranks; rank < node->ranks + node->count; rank++) {
-        badly |= !rank->has_outcome || rank->outcome.status || rank->outcome.was_told_to_end;
+        badly |= !rank->outcome.has_status || rank->outcome.status || rank->outcome.was_told_to_end;
     }
     return badly;
 }
@@ -191,14 +191,14 @@ static int connect_or_start(const char *prefix, const struct profiled_rank *rank
     return connection;
 }
 
-int collector_join(const char *prefix, const struct profiled_rank *rank) {
+int collector_join(const char *prefix, const struct profiled_rank *rank, pid_t command) {
     int connection = connect_or_start(prefix, rank);
     /* Another parent may have the address, and not listen yet. */
     for (long long deadline = now_ms() + LATE_START_MS;
          connection < 0 && errno == ECONNREFUSED && pause_until(deadline, 2);) {
         connection = connect_or_start(prefix, rank);
     }
-    int output = connection < 0 ? -1 : output_for_summary(rank);
+    int output = connection < 0 ? -1 : output_for_summary(rank, command);
     int handed[HANDED_OVER] = {RECORD_DESCRIPTOR, output < 0 ? STDERR_FILENO : output};
     struct handover handover;
     struct cmsghdr *header = prepare(&handover);

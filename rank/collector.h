@@ -10,11 +10,8 @@
 #include "client/profile.h"
 #include "rank/figures.h"
 
-/* Up to this one, a parent's descriptors are none of the collector's. */
-enum { PMI_DESCRIPTOR = RECORD_DESCRIPTOR + 1 };
-
 /* Returns the connection, which takes the `struct outcome`, or else warns and returns -1. The
  * collector closes it when the parent has nothing more to wait for. */
-int collector_join(const char *prefix, const struct profiled_rank *rank);
+int collector_join(const char *prefix, const struct profiled_rank *rank, pid_t command);
 
 #endif

@@ -23,13 +23,9 @@ void figures_add_cores(const struct idset *cpus, struct records *text) {
     idset_record(&cores, "", text);
 }
 
-static long long ns_in(struct timeval time) {
-    return time.tv_sec * 1000000000LL + time.tv_usec * 1000LL;
-}
-
 void figures_add_line(const struct figures *rank, const char *host, struct records *lines) {
     const struct rank_record *record = rank->record;
-    const struct rusage *usage = &rank->outcome.usage;
+    const struct usage *usage = &rank->outcome.usage;
     uint64_t span = stopwatch_load(&record->span);
     uint64_t mpi = stopwatch_load(&record->mpi);
     int64_t end_ns = rank->outcome.ended_ns ? rank->outcome.ended_ns : kernel_ns();
@@ -42,7 +38,7 @@ void figures_add_line(const struct figures *rank, const char *host, struct recor
                  rank->outcome.status ? "true" : "false", rank->has_outcome ? "false" : "true",
                  record->doubts, (long long)(end_ns - record->started_ns),
                  (long long)stopwatch_ns(span, end_ns), (long long)stopwatch_ns(mpi, end_ns),
-                 ns_in(usage->ru_utime) + ns_in(usage->ru_stime), usage->ru_maxrss * 1024LL,
+                 (long long)usage->cpu_ns, (long long)usage->memory_bytes,
                  record->lending.thread ? "true" : "false", (long long)record->lending.lent_ns,
                  (long long)record->lending.borrowed_ns);
     lines->size -= !lines->broken;

@@ -5,22 +5,22 @@
 #include "client/idset.h"
 #include "rank/record.h"
 
-#include <sys/resource.h>
-
-/* What a rank's parent learns when the command ends. */
+/* What a rank's holder learns when the command ends. */
 struct outcome {
+    bool has_status;
     int status;
     bool was_told_to_end;
     /* Whether the parent stays for the summary, although its rank may not be the last. */
     bool stays;
     int64_t ended_ns;
-    struct rusage usage;
+    /* All 0 if it is not known. */
+    struct usage usage;
 };
 
 struct figures {
     const struct rank_record *record;
     struct records cores;
-    /* False while the rank runs, and for good if its parent was killed. */
+    /* False while the rank runs, and for good if its holder was killed. */
     bool has_outcome;
     /* Its `ended_ns` is 0 while the rank runs. */
     struct outcome outcome;

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Older headers lack these system calls, which have the same numbers on x86-64 and arm64. */
-enum { PIDFD_OPEN = 434, PIDFD_GETFD = 438 };
+/* Older headers lack this system call, which has the same number on x86-64 and arm64. */
+enum { PIDFD_GETFD = 438 };
 
 static const char HYDRAS_PROXY[] = "hydra_pmi_proxy";
 
@@ -20,18 +20,18 @@ static int reopen(pid_t pid, int descriptor) {
 
 /* A copy shares a file's offset, but needs Linux 5.6 and the right to trace the process. */
 static int standard_error_of(pid_t pid) {
-    int process = (int)syscall(PIDFD_OPEN, pid, 0);
+    int process = process_handle(pid);
     int copy = (int)syscall(PIDFD_GETFD, process, STDERR_FILENO, 0);
     close(process);
     return copy >= 0 ? copy : reopen(pid, STDERR_FILENO);
 }
 
-int output_for_summary(const struct profiled_rank *rank) {
+int output_for_summary(const struct profiled_rank *rank, pid_t command) {
     if (rank->summary_pipe) {
         return reopen(rank->starter, rank->summary_pipe);
     }
     pid_t pid =
-        rank->launcher_waits && strstr(rank->launch, "mpich") == rank->launch ? getppid() : 0;
+        rank->launcher_waits && strstr(rank->launch, "mpich") == rank->launch ? command : 0;
     while (pid > 0 && !process_is_named(pid, HYDRAS_PROXY)) {
         pid = process_parent(pid);
     }

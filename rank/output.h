@@ -7,7 +7,7 @@
 /* The pipe of Flux's plugin, or the standard error of Hydra's proxy, which mpirun reads to its end.
  * If a rank's own outlived the rank, Hydra would report the ranks that it killed as the job's
  * failure. Returns -1 under any other launcher. */
-int output_for_summary(const struct profiled_rank *rank);
+int output_for_summary(const struct profiled_rank *rank, pid_t command);
 
 /* Once mpirun ends a job, it forwards no more output. On its own node, the summary can still go to
  * its standard error. Returns -1 on any other node. */

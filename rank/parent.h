@@ -1,5 +1,5 @@
-/* The process that the launcher takes for a profiled rank. It is the parent of the command, holds
- * the rank's record, passes signals on, and ends as the command did. It writes no file. */
+/* The holder that the launcher takes for the rank. It is the parent of the command, passes signals
+ * on, and ends as the command did. */
 #ifndef JBIND_PARENT_H
 #define JBIND_PARENT_H
 

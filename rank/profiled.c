@@ -1,11 +1,12 @@
-/* jbind-profiled: the parent of a profiled rank, two ways to start one, and a late summary.
+/* jbind-profiled: the holder of a profiled rank, two ways to start one, and a late summary.
  *
- *     parent NUMBERS LAUNCH FOLDER                from client/profile.c
+ *     parent|observer NUMBERS LAUNCH FOLDER       from client/profile.c
  *     flux=NUMBERS COMMAND...                     from Flux's plugin
  *     measure FOLDER LAUNCH RANK SIZE COMMAND...  from `jbind measure`
  *     recover KEY                                 from Slurm's plugin, when srun ends
  */
 #include "process/command.h"
+#include "rank/observer.h"
 #include "rank/parent.h"
 #include "rank/saving.h"
 
@@ -19,7 +20,7 @@ static int next_number(char **text) {
     return (int)strtol(*text, text, 10);
 }
 
-static int be_parent(const char *prefix, char **words) {
+static int be_holder(const char *prefix, bool is_parent, char **words) {
     char *numbers = words[0];
     pid_t command = next_number(&numbers);
     int gate = next_number(&numbers);
@@ -34,7 +35,8 @@ static int be_parent(const char *prefix, char **words) {
     rank.key = strtoull(numbers, NULL, 16);
     snprintf(rank.launch, sizeof rank.launch, "%s", words[1]);
     rank.folder = *words[2] ? words[2] : NULL;
-    return parent_run(prefix, &rank, command, gate);
+    return is_parent ? parent_run(prefix, &rank, command, gate)
+                     : observer_run(prefix, &rank, command, gate);
 }
 
 static struct profiled_rank flux_rank(char *numbers) {
@@ -66,8 +68,9 @@ int main(int argc, char **argv) {
     /* Whoever starts this program names it by its whole path. */
     char prefix[PATH_MAX];
     snprintf(prefix, sizeof prefix, "%.*s", (int)(strlen(argv[0]) - strlen(PARENT_PATH)), argv[0]);
-    if (argc == 5 && strcmp(argv[1], "parent") == 0) {
-        return be_parent(prefix, argv + 2);
+    bool is_parent = argc == 5 && strcmp(argv[1], "parent") == 0;
+    if (is_parent || (argc == 5 && strcmp(argv[1], "observer") == 0)) {
+        return be_holder(prefix, is_parent, argv + 2);
     }
     if (argc == 3 && strcmp(argv[1], "recover") == 0) {
         saving_recover(prefix, strtoull(argv[2], NULL, 16));

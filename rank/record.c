@@ -1,9 +1,11 @@
 #include "rank/record.h"
 
+#include "client/observer_variable.h"
 #include "process/stat.h"
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -12,21 +14,21 @@ struct path {
     char text[48];
 };
 
-static struct path path_of(pid_t parent) {
+static struct path path_of(pid_t holder) {
     struct path path;
-    snprintf(path.text, sizeof path.text, "/proc/%d/fd/%d", parent, RECORD_DESCRIPTOR);
+    snprintf(path.text, sizeof path.text, "/proc/%d/fd/%d", holder, RECORD_DESCRIPTOR);
     return path;
 }
 
-static bool record_is_kept_by(pid_t parent) {
+static bool record_is_kept_by(pid_t holder) {
     static const char TARGET[] = "/memfd:" RECORD_NAME " (deleted)";
     char target[sizeof TARGET] = "";
-    return readlink(path_of(parent).text, target, sizeof target) == sizeof TARGET - 1 &&
+    return readlink(path_of(holder).text, target, sizeof target) == sizeof TARGET - 1 &&
            strcmp(target, TARGET) == 0;
 }
 
-struct rank_record *record_of(pid_t parent) {
-    int fd = record_is_kept_by(parent) ? open(path_of(parent).text, O_RDWR | O_CLOEXEC) : -1;
+struct rank_record *record_of(pid_t holder) {
+    int fd = record_is_kept_by(holder) ? open(path_of(holder).text, O_RDWR | O_CLOEXEC) : -1;
     if (fd < 0) {
         return NULL;
     }
@@ -40,10 +42,22 @@ struct rank_record *record_of(pid_t parent) {
     return record == MAP_FAILED ? NULL : record;
 }
 
-struct rank_record *record_of_ancestor(void) {
-    struct rank_record *record = NULL;
-    for (pid_t pid = getppid(); pid > 0 && !record; pid = process_stat_of(pid).parent) {
-        record = record_of(pid);
+pid_t record_observer_of(pid_t command) {
+    char *numbers = getenv(OBSERVER_VARIABLE);
+    return numbers && strtol(numbers, &numbers, 10) == command ? (pid_t)strtol(numbers, NULL, 10)
+                                                               : 0;
+}
+
+pid_t record_holder_of(pid_t member) {
+    for (pid_t pid = member; pid > 0;) {
+        pid_t observer = record_observer_of(pid);
+        if (observer && record_is_kept_by(observer)) {
+            return observer;
+        }
+        pid = process_stat_of(pid).parent;
+        if (record_is_kept_by(pid)) {
+            return pid;
+        }
     }
-    return record;
+    return 0;
 }

@@ -1,11 +1,12 @@
 /* A profiled rank's record in shared memory. docs/formats.md describes it for its readers, which
  * are jbind.rank.RankRecord and the Python package.
  *
- * The parent of the rank's command holds the record as an unnamed file on
- * RECORD_DESCRIPTOR. So the record ends with the rank, however that ends. */
+ * The rank's holder keeps the record as an unnamed file on RECORD_DESCRIPTOR. So the record ends
+ * with the rank, however that ends. */
 #ifndef JBIND_RANK_RECORD_H
 #define JBIND_RANK_RECORD_H
 
+#include "rank/exit_note.h"
 #include "rank/lending_state.h"
 #include "rank/stopwatch.h"
 
@@ -32,7 +33,7 @@ enum record_doubt {
 };
 
 struct rank_record {
-    /* The parent writes these before the command starts, and the magic last. */
+    /* The holder writes these before the command starts, and the magic last. */
     char magic[8];
     uint32_t version;
     int32_t pid;
@@ -50,7 +51,8 @@ struct rank_record {
     struct stopwatch span;
     struct stopwatch mpi;
     struct lending_state lending;
-    uint64_t spare_counters[15];
+    struct exit_note exit;
+    uint64_t spare_counters[12];
 
     /* Text, ended by a NUL. The CPUs are those that the rank started on, as in 0-3,8. */
     char launch[256];
@@ -61,10 +63,13 @@ static_assert(offsetof(struct rank_record, span) == 64, "Readers know where the 
 static_assert(offsetof(struct rank_record, lending.thread) == 108, "Readers know where it is");
 static_assert(sizeof(struct rank_record) == 4096, "Readers know where the fields are");
 
-/* Maps the record of this parent for writing. NULL if the process keeps none. */
-struct rank_record *record_of(pid_t parent);
+/* Maps the record of this holder for writing. NULL if the process keeps none. */
+struct rank_record *record_of(pid_t holder);
 
-/* The same for this process's nearest ancestor that keeps one. */
-struct rank_record *record_of_ancestor(void);
+/* The holder of the innermost rank that this process belongs to, or 0. */
+pid_t record_holder_of(pid_t member);
+
+/* The holder that OBSERVER_VARIABLE names, if it is this command's. Otherwise 0. */
+pid_t record_observer_of(pid_t command);
 
 #endif

@@ -1,6 +1,6 @@
 STAGED += $(LIB)/jbind_preload.so $(LIB)/jbind_lending.so
 TIDY_FLAGS += -DLENDS=1
-PRELOAD = $(wildcard rank/preload/*.[chS] rank/preload/lending/*.h rank/*.h) process/stat.h rank/record.c rank/quick_clock.c
+PRELOAD = $(wildcard rank/preload/*.[chS] rank/preload/lending/*.h rank/*.h) client/observer_variable.h process/stat.h rank/record.c rank/quick_clock.c
 PRELOAD_FLAGS = -shared -ftls-model=initial-exec -fasynchronous-unwind-tables
 
 # Calls can be redirected on these processors only. Elsewhere the libraries are empty.

@@ -1,6 +1,7 @@
 #include "rank/preload/timing.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 /* A loop that comes back to poll within SPIN_NS did nothing useful in between. */
 enum { SPIN_NS = 250, SHORTEST_PREEMPTION_NS = 20000, SAMPLE_EVERY_NS = 100000 };
@@ -19,7 +20,7 @@ struct timing timing;
 void timing_begin(bool serialized) {
     static struct rank_record *_Atomic found;
     timing.serialized = serialized;
-    struct rank_record *record = found ? found : record_of_ancestor();
+    struct rank_record *record = found ? found : record_of(record_holder_of(getpid()));
     found = record;
     if (!record || timing.record) {
         return;

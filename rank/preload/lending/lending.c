@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static struct rank_record *record;
 static struct borrower borrower;
@@ -33,7 +34,7 @@ void lending_open(void) {
         return;
     }
     int before = errno;
-    record = record_of_ancestor();
+    record = record_of(record_holder_of(getpid()));
     if (record && plan_is_for(record) && stopwatch_holders(stopwatch_load(&record->span)) == 0) {
         borrower = (struct borrower){.lending = &record->lending, .plan = lending_plan()};
         owner_open(&record->lending, !strpbrk(record->cpus, ",-"));
@@ -57,7 +58,7 @@ static bool adopt(struct rank_record *other) {
     return false;
 }
 
-/* Records have no names, so that none is ever left behind. The parents that hold them are found in
+/* Records have no names, so that none is ever left behind. Their holders are found in
  * /proc. */
 void lending_find_neighbours(void) {
     if (!borrower.lending || has_looked) {
