@@ -2,25 +2,13 @@
 
 #include "client/records.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The whole file, or "". It lasts until `text` is used again. */
 static const char *read_text(const char *directory, const char *name, struct records *text) {
-    text->size = 0;
-    records_addf(text, "%s/%s", directory, name);
-    int fd = text->broken ? -1 : open(text->bytes, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return "";
-    }
-    for (text->size = 0; records_read(text, fd) > 0;) {
-    }
-    close(fd);
-    records_append(text, "", 1);
-    return text->broken ? "" : text->bytes;
+    return records_load(text, "%s/%s", directory, name);
 }
 
 /* -1 where the file is missing or says that there is no limit. */
@@ -56,6 +44,13 @@ static long long quota_in(const char *cgroup, bool v1, struct records *text) {
     long long period =
         v1 ? number(read_text(cgroup, "cpu.cfs_period_us", text)) : number_after(quota, " ");
     return period > 0 ? time / period : LLONG_MAX;
+}
+
+/* It is negative, so that the least is the most. */
+static long long minus_throttled_ns(const char *cgroup, bool v1, struct records *text) {
+    const char *stat = read_text(cgroup, "cpu.stat", text);
+    return v1 ? -number_after(stat, "throttled_time ")
+              : -1000 * number_after(stat, "throttled_usec ");
 }
 
 /* In lines such as "3:cpu,cpuacct:/job", the path of the version 1 controller, or NULL. */
@@ -103,4 +98,9 @@ long long cgroup_memory_room_under(const char *root) {
 
 long long cgroup_cpu_quota_under(const char *root) {
     return least(root, "cpu", quota_in);
+}
+
+long long cgroup_throttled_ns(void) {
+    long long negative = least("", "cpu", minus_throttled_ns);
+    return negative < 0 ? -negative : 0;
 }

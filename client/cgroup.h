@@ -16,4 +16,7 @@ static inline long long cgroup_cpu_quota(void) {
     return cgroup_cpu_quota_under("");
 }
 
+/* For how long a quota has kept CPUs from this process and its like, added over the CPUs. */
+long long cgroup_throttled_ns(void);
+
 #endif

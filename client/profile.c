@@ -22,6 +22,8 @@ static const char *const HOLDERS_VARIABLES[] = {"HOME",
                                                 "JBIND_PROFILE_SUMMARY",
                                                 "SLURMD_NODENAME",
                                                 "SLURM_JOB_ID",
+                                                "JBIND_MEMS",
+                                                HELD_VARIABLE,
                                                 OBSERVER_VARIABLE,
                                                 NULL};
 
@@ -136,7 +138,7 @@ static void become_holder(const char *role, const char *prefix, const struct pro
 
 /* The child waits at the gate until the parent has made the record. Returns 0, or an errno. */
 static int start_parent(const char *prefix, const struct profiled_rank *rank,
-                 const struct environment *environment) {
+                        const struct environment *environment) {
     int gate[2];
     if (pipe2(gate, O_CLOEXEC) != 0) {
         return errno;
@@ -234,9 +236,11 @@ void profile_start(const char *prefix, const struct profiled_rank *rank,
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);
     int failure = getuid() != geteuid() || getgid() != getegid() ? EPERM
-                  : realpath(prefix ? prefix : way, resolved) ? start_holder(resolved, rank, environment)
-                                                              : errno;
+                  : realpath(prefix ? prefix : way, resolved)
+                      ? start_holder(resolved, rank, environment)
+                      : errno;
     sigprocmask(SIG_SETMASK, &before, NULL);
+    environment->set(environment->owner, HELD_VARIABLE, NULL);
     if (failure) {
         fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot start its holder: %s\n",
                 rank->rank, strerror(failure));

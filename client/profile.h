@@ -12,6 +12,9 @@
 /* Only a rank's holder has this variable, so that it is not taken for the launcher. */
 #define PARENT_MARK "JBIND_RANK_PARENT"
 
+/* The plan puts the cores and GPUs that the launch holds here. The command does not get it. */
+#define HELD_VARIABLE "JBIND_HELD"
+
 /* Parts of a collector's address. Slurm's plugin looks for them in /proc/net/unix. */
 #define ADDRESS_STARTER "jbind-starter-%d."
 #define ADDRESS_JOB "jbind-job-%lu."
@@ -31,13 +34,17 @@ struct profiled_rank {
     int rank;
     int size;
     int local_rank;
-    /* The ranks that the process `starter` starts on this node. They share a collector. */
+    /* The ranks that the process `starter` starts on this node. They share a collector. Under
+     * `jbind measure` the number is only a guess. */
     int local_size;
     int starter;
     /* Whether the launcher waits for the collector. If not, the node's last rank has to. */
     bool launcher_waits;
     /* The starter's descriptor of a pipe that takes the summary, or 0 for standard error. */
     int summary_pipe;
+    /* What the launch holds on this node, or 0 if that is not known. */
+    int held_cores;
+    int held_gpus;
     /* Where `jbind measure` keeps the rank's figures, or NULL. */
     const char *folder;
 };

@@ -1,6 +1,8 @@
 #include "client/records.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,6 +112,24 @@ long records_read(struct records *list, int fd) {
         list->broken = list->size > RECORDS_MOST_BYTES;
     }
     return got;
+}
+
+const char *records_load(struct records *text, const char *format, ...) {
+    char path[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(path, sizeof path, format, arguments);
+    va_end(arguments);
+    text->size = 0;
+    text->broken = false;
+    int fd = length < PATH_MAX ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        while (records_read(text, fd) > 0) {
+        }
+        close(fd);
+    }
+    records_append(text, "", 1);
+    return text->broken ? "" : text->bytes;
 }
 
 bool records_write(const struct records *list, int fd) {

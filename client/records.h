@@ -42,6 +42,12 @@ char **words_then(const struct records *words, char *const *more);
 
 /* Appends one read's worth. Returns as read(2) does, and -1 once the list is broken. */
 long records_read(struct records *list, int fd);
+
+/* Replaces the list with the file that the format names, and returns that as text. It is "" if the
+ * file cannot be read. */
+const char *records_load(struct records *text, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 bool records_write(const struct records *list, int fd);
 
 /* A quick hash that names entries and notices damage. It is no defence against an attacker. */

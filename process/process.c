@@ -1,21 +1,11 @@
 #include "process/process.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 /* Always ends `contents` with a NUL. */
 static void read_file(pid_t pid, const char *name, struct records *contents) {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd >= 0) {
-        while (records_read(contents, fd) > 0) {
-        }
-        close(fd);
-    }
-    records_append(contents, "", 1);
+    records_load(contents, "/proc/%d/%s", pid, name);
     if (contents->broken) {
         records_free(contents);
     }

@@ -43,16 +43,16 @@ static inline struct process_stat process_stat_parse(const char *text) {
         return (struct process_stat){0};
     }
     long long system = (long long)(numbers[SYSTEM] + numbers[SYSTEM + 2]);
-    return (struct process_stat){
-        .state = name_end[2],
-        .parent = (pid_t)numbers[PARENT],
-        .threads = (int)numbers[THREADS],
-        .major_faults = (long long)(numbers[FAULTS] + numbers[FAULTS + 1]),
-        .cpu_ticks = (long long)(numbers[USER] + numbers[USER + 2]) + system,
-        .system_ticks = system,
-        .started_ticks = (long long)numbers[STARTED],
-        .resident_pages = (long long)numbers[RESIDENT],
-        .status = (int)numbers[STATUS]};
+    return (struct process_stat){.state = name_end[2],
+                                 .parent = (pid_t)numbers[PARENT],
+                                 .threads = (int)numbers[THREADS],
+                                 .major_faults = (long long)(numbers[FAULTS] + numbers[FAULTS + 1]),
+                                 .cpu_ticks =
+                                     (long long)(numbers[USER] + numbers[USER + 2]) + system,
+                                 .system_ticks = system,
+                                 .started_ticks = (long long)numbers[STARTED],
+                                 .resident_pages = (long long)numbers[RESIDENT],
+                                 .status = (int)numbers[STATUS]};
 }
 
 /* A process whose first thread has ended is shown as a zombie while the others run. */

@@ -1,10 +1,14 @@
 #include "rank/collector.h"
 
+#include "client/cgroup.h"
 #include "client/deadline.h"
 #include "rank/output.h"
+#include "rank/place.h"
 #include "rank/quick_clock.h"
+#include "rank/sampler/sampler.h"
 #include "rank/saving.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,24 +16,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 /* The first is how long a rank may take to start after all others on the node have ended. */
-enum { LATE_START_MS = 2000, JOIN_SECONDS = 5 };
+enum { LATE_START_MS = 2000, JOIN_SECONDS = 5, MOST_MEASURED_RANKS = 16384 };
 
 enum { RECORD, OUTPUT, HANDED_OVER };
 
 /* The message that carries those descriptors. */
 struct handover {
-    char byte;
+    struct entry entry;
     struct iovec data;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(HANDED_OVER * sizeof(int))];
     struct msghdr message;
 };
 
 static struct cmsghdr *prepare(struct handover *handover) {
-    *handover = (struct handover){.data = {&handover->byte, 1},
+    *handover = (struct handover){.data = {&handover->entry, sizeof handover->entry},
                                   .message = {.msg_iov = &handover->data,
                                               .msg_iovlen = 1,
                                               .msg_control = handover->control,
@@ -56,50 +59,76 @@ static int admit(struct node *node, int connection) {
         return -1;
     }
     memcpy(handed, CMSG_DATA(header), sizeof handed);
-    struct figures rank = {0};
-    rank.record = mmap(NULL, sizeof *rank.record, PROT_READ, MAP_SHARED, handed[RECORD], 0);
+    struct rank_record *record = record_map(handed[RECORD]);
     close(handed[RECORD]);
-    if (rank.record == MAP_FAILED) {
+    struct node_rank *rank = record ? malloc(sizeof *rank) : NULL;
+    if (rank) {
+        *rank = (struct node_rank){handover.entry, record, .connection = connection};
+    }
+    if (!rank || !sampler_prepare(node, rank)) {
+        free(rank);
         close(handed[OUTPUT]);
         return -1;
     }
     struct idset cpus = {0};
-    idset_parse(rank.record->cpus, &cpus);
-    idset_unite(&node->cpus, &cpus);
-    figures_add_cores(&cpus, &rank.cores);
+    idset_parse(record->cpus, &cpus);
+    place_add_cores(&cpus, &rank->cores);
+    place_add_domains(&cpus, rank->entry.mems, &rank->domains);
     pthread_mutex_lock(&node->lock);
+    idset_unite(&node->cpus, &cpus);
     node->ranks[node->count++] = rank;
     pthread_mutex_unlock(&node->lock);
+    /* A measured rank that is not told so looks for another collector. */
+    if (node->first.folder) {
+        send(connection, "", 1, MSG_NOSIGNAL);
+    }
     return handed[OUTPUT];
 }
 
-static void note_end(struct node *node, struct figures *rank, int connection) {
+static void note_end(struct node *node, struct node_rank *rank) {
     struct outcome outcome;
-    bool told = read(connection, &outcome, sizeof outcome) == sizeof outcome;
+    bool told = read(rank->connection, &outcome, sizeof outcome) == sizeof outcome;
     pthread_mutex_lock(&node->lock);
     rank->has_outcome = told;
     rank->outcome = told ? outcome : (struct outcome){.ended_ns = kernel_ns()};
     pthread_mutex_unlock(&node->lock);
 }
 
+/* A measured rank is let go when its files are written. */
+static void let_go(struct node *node, struct node_rank *rank) {
+    if (node->first.folder) {
+        pthread_mutex_lock(&node->lock);
+        rank->is_due_files = true;
+        pthread_mutex_unlock(&node->lock);
+        saving_wake();
+    } else if (!rank->outcome.stays) {
+        close(rank->connection);
+    }
+}
+
+static int most_ranks(const struct profiled_rank *first) {
+    return !first->folder                      ? first->local_size
+           : first->size < MOST_MEASURED_RANKS ? first->size
+                                               : MOST_MEASURED_RANKS;
+}
+
 /* Returns once all ranks have ended. The last one's output is then standard error, and its
  * connection is standard output, where Java keeps it open. `events` starts with the listener. */
 static void follow_ranks(struct node *node, struct pollfd *events, int *outputs) {
     for (int running = 0; running > 0 || events[0].fd >= 0;) {
-        if (poll(events, (nfds_t)node->count + 1, running ? -1 : LATE_START_MS) == 0) {
+        int late_ms = node->first.folder && node->count > 0 ? 0 : LATE_START_MS;
+        if (poll(events, (nfds_t)node->count + 1, running ? -1 : late_ms) == 0) {
             close(events[0].fd);
             return;
         }
         for (int i = 0; i < node->count; i++) {
             if (events[i + 1].revents) {
-                note_end(node, &node->ranks[i], events[i + 1].fd);
+                note_end(node, node->ranks[i]);
                 if (--running == 0) {
                     dup2(events[i + 1].fd, STDOUT_FILENO);
                     dup2(outputs[i], STDERR_FILENO);
                 }
-                if (!node->ranks[i].outcome.stays) {
-                    close(events[i + 1].fd);
-                }
+                let_go(node, node->ranks[i]);
                 close(outputs[i]);
                 events[i + 1].fd = -1;
             }
@@ -116,7 +145,7 @@ static void follow_ranks(struct node *node, struct pollfd *events, int *outputs)
             close(connection);
         }
         /* A rank that runs a second command thus finds the address free for a new collector. */
-        if (events[0].revents && (connection < 0 || node->count == node->first.local_size)) {
+        if (events[0].revents && (connection < 0 || node->count == most_ranks(&node->first))) {
             close(events[0].fd);
             events[0].fd = -1;
         }
@@ -140,27 +169,45 @@ static void leave_the_rank(void) {
 
 static bool ended_badly(const struct node *node) {
     bool badly = false;
-    for (const struct figures *rank = node->ranks; rank < node->ranks + node->count; rank++) {
-        badly |= !rank->outcome.has_status || rank->outcome.status || rank->outcome.was_told_to_end;
+    for (int i = 0; i < node->count; i++) {
+        const struct outcome *outcome = &node->ranks[i]->outcome;
+        badly |= !outcome->has_status || outcome->status || outcome->was_told_to_end;
     }
     return badly;
+}
+
+/* The name that the user knows the node by, in characters that a file's name can have. */
+static void name_node(const char *launch, char name[HOST_NAME_MAX + 1]) {
+    const char *slurms = getenv("SLURMD_NODENAME");
+    gethostname(name, HOST_NAME_MAX);
+    if (slurms && strstr(launch, "slurm") == launch) {
+        snprintf(name, HOST_NAME_MAX, "%s", slurms);
+    }
+    for (; *name; name++) {
+        *name = isalnum((unsigned char)*name) || strchr(".-", *name) ? *name : '_';
+    }
 }
 
 static _Noreturn void collect(const char *prefix, const struct profiled_rank *first, int listener) {
     static struct node node = {.lock = PTHREAD_MUTEX_INITIALIZER};
     leave_the_rank();
     node.first = *first;
-    node.ranks = calloc((size_t)first->local_size, sizeof *node.ranks);
-    struct pollfd *events = calloc((size_t)first->local_size + 1, sizeof *events);
-    int *outputs = calloc((size_t)first->local_size, sizeof *outputs);
+    name_node(first->launch, node.host);
+    node.quota = cgroup_cpu_quota();
+    machine_add_missing(&node.missing);
+    size_t most = (size_t)most_ranks(first);
+    node.ranks = calloc(most, sizeof(struct node_rank *));
+    struct pollfd *events = calloc(most + 1, sizeof *events);
+    int *outputs = calloc(most, sizeof *outputs);
     if (node.ranks && events && outputs) {
         events[0] = (struct pollfd){.fd = listener, .events = POLLIN};
         int mpirun = first->folder ? -1 : output_of_mpirun(first->starter);
+        sampler_start(&node);
         saving_start(&node);
         follow_ranks(&node, events, outputs);
         if (mpirun >= 0 && ended_badly(&node)) {
             /* An mpirun that still waits for the rank's standard error must go on waiting. */
-            dup2(STDERR_FILENO, RECORD_DESCRIPTOR);
+            (void)!dup(STDERR_FILENO);
             dup2(mpirun, STDERR_FILENO);
             /* Only this node can still be heard, so it lets the others end first. */
             sleep(first->local_size < first->size ? 1 : 0);
@@ -177,13 +224,14 @@ static int connect_or_start(const char *prefix, const struct profiled_rank *rank
     socklen_t size = profile_address(&address, rank->starter, getenv("SLURM_JOB_ID"), rank->key);
     int listener = socket(AF_UNIX, SOCK_SEQPACKET, 0);
     if (bind(listener, (struct sockaddr *)&address, size) == 0 &&
-        listen(listener, rank->local_size) == 0 && fork() == 0) {
+        listen(listener, most_ranks(rank)) == 0 && fork() == 0) {
         collect(prefix, rank, listener);
     }
     close(listener);
     int connection = socket(AF_UNIX, SOCK_SEQPACKET, 0);
     struct timeval patience = {.tv_sec = JOIN_SECONDS};
     setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     if (connect(connection, (struct sockaddr *)&address, size) != 0) {
         close(connection);
         return -1;
@@ -191,27 +239,42 @@ static int connect_or_start(const char *prefix, const struct profiled_rank *rank
     return connection;
 }
 
-int collector_join(const char *prefix, const struct profiled_rank *rank, pid_t command) {
-    int connection = connect_or_start(prefix, rank);
-    /* Another parent may have the address, and not listen yet. */
-    for (long long deadline = now_ms() + LATE_START_MS;
-         connection < 0 && errno == ECONNREFUSED && pause_until(deadline, 2);) {
-        connection = connect_or_start(prefix, rank);
-    }
-    int output = connection < 0 ? -1 : output_for_summary(rank, command);
+static bool hand_over(int connection, const struct profiled_rank *rank, pid_t command) {
+    int output = output_for_summary(rank, command);
     int handed[HANDED_OVER] = {RECORD_DESCRIPTOR, output < 0 ? STDERR_FILENO : output};
     struct handover handover;
     struct cmsghdr *header = prepare(&handover);
     *header = (struct cmsghdr){
         .cmsg_len = CMSG_LEN(sizeof handed), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(header), handed, sizeof handed);
-    if (connection < 0 || !is_same_user(connection) ||
-        sendmsg(connection, &handover.message, MSG_NOSIGNAL) < 0) {
-        fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot reach its collector: %s\n",
-                rank->rank, strerror(errno));
-        close(connection);
-        connection = -1;
-    }
+    struct entry *entry = &handover.entry;
+    *entry = (struct entry){.rank = rank->rank, .size = rank->size, .command = command};
+    const char *mems = getenv("JBIND_MEMS");
+    snprintf(entry->mems, sizeof entry->mems, "%s", mems ? mems : "");
+    snprintf(entry->folder, sizeof entry->folder, "%s", rank->folder ? rank->folder : "");
+    bool taken = is_same_user(connection) &&
+                 sendmsg(connection, &handover.message, MSG_NOSIGNAL) > 0 &&
+                 (!rank->folder || read(connection, &(char){0}, 1) == 1);
+    int failure = errno;
     close(output);
-    return connection;
+    errno = failure;
+    return taken;
+}
+
+int collector_join(const char *prefix, const struct profiled_rank *rank, pid_t command) {
+    long long deadline = now_ms() + LATE_START_MS;
+    int failure = 0;
+    /* Another holder may have the address and not listen yet, or its collector may be ending. */
+    do {
+        int connection = connect_or_start(prefix, rank);
+        if (connection >= 0 && hand_over(connection, rank, command)) {
+            return connection;
+        }
+        failure = errno;
+        close(connection);
+    } while ((failure == ECONNREFUSED || failure == ECONNRESET || failure == EPIPE) &&
+             pause_until(deadline, 2));
+    fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot reach its collector: %s\n",
+            rank->rank, strerror(failure));
+    return -1;
 }

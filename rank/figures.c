@@ -1,45 +1,169 @@
 #include "rank/figures.h"
 
-#include "rank/quick_clock.h"
+#include <sys/wait.h>
 
-#include <stdio.h>
-#include <stdlib.h>
+#define AS_NAME(name) #name " "
 
-void figures_add_cores(const struct idset *cpus, struct records *text) {
-    struct idset cores = {0};
-    for (int cpu = 0; cpu < IDSET_IDS; cpu++) {
-        if (idset_has(cpus, cpu)) {
-            char line[96];
-            snprintf(line, sizeof line,
-                     "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
-            FILE *file = fopen(line, "re");
-            long first = file && fgets(line, sizeof line, file) ? strtol(line, NULL, 10) : cpu;
-            idset_add(&cores, first >= 0 && first < cpu ? (int)first : cpu);
-            if (file) {
-                fclose(file);
-            }
-        }
-    }
-    idset_record(&cores, "", text);
+enum { VERSION = 1, NS_PER_US = 1000 };
+
+static void add_text(struct records *lines, const char *text) {
+    records_append(lines, text, strlen(text));
 }
 
-void figures_add_line(const struct figures *rank, const char *host, struct records *lines) {
-    const struct rank_record *record = rank->record;
-    const struct usage *usage = &rank->outcome.usage;
-    uint64_t span = stopwatch_load(&record->span);
-    uint64_t mpi = stopwatch_load(&record->mpi);
-    int64_t end_ns = rank->outcome.ended_ns ? rank->outcome.ended_ns : kernel_ns();
-    records_addf(lines,
-                 "{\"rank\":%d,\"size\":%d,\"host\":\"%s\",\"cores\":\"%s\",\"failed\":%s,"
-                 "\"killed\":%s,\"doubts\":%u,\"elapsed_ns\":%lld,\"span_ns\":%lld,"
-                 "\"mpi_ns\":%lld,\"cpu_ns\":%lld,\"memory_bytes\":%lld,\"lends\":%s,"
-                 "\"lent_ns\":%lld,\"borrowed_ns\":%lld}\n",
-                 record->rank, record->size, host, rank->cores.broken ? "" : rank->cores.bytes + 1,
-                 rank->outcome.status ? "true" : "false", rank->has_outcome ? "false" : "true",
-                 record->doubts, (long long)(end_ns - record->started_ns),
-                 (long long)stopwatch_ns(span, end_ns), (long long)stopwatch_ns(mpi, end_ns),
-                 (long long)usage->cpu_ns, (long long)usage->memory_bytes,
-                 record->lending.thread ? "true" : "false", (long long)record->lending.lent_ns,
-                 (long long)record->lending.borrowed_ns);
+/* A node has some hundred thousand numbers, for which printf would be slow. */
+static void add_number(struct records *lines, int64_t number, char after) {
+    char digits[24];
+    char *first = digits + sizeof digits;
+    *--first = after;
+    uint64_t rest = number > 0 ? (uint64_t)number : 0;
+    do {
+        *--first = (char)('0' + rest % 10);
+    } while ((rest /= 10) > 0);
+    records_append(lines, first, (size_t)(digits + sizeof digits - first));
+}
+
+static void add_key(struct records *lines, const char *key) {
+    add_text(lines, "\"");
+    add_text(lines, key);
+    add_text(lines, "\":");
+}
+
+static void add_count(struct records *lines, const char *key, int64_t number) {
+    add_key(lines, key);
+    add_number(lines, number, ',');
+}
+
+static void add_flag(struct records *lines, const char *key, bool flag) {
+    add_key(lines, key);
+    add_text(lines, flag ? "true," : "false,");
+}
+
+static void add_word(struct records *lines, const char *key, const char *word) {
+    add_key(lines, key);
+    add_text(lines, "\"");
+    for (; *word; word++) {
+        records_append(lines, *word < ' ' || *word > '~' || strchr("\"\\", *word) ? "_" : word, 1);
+    }
+    add_text(lines, "\",");
+}
+
+static void end_line(struct records *lines) {
     lines->size -= !lines->broken;
+    add_text(lines, "}\n");
+}
+
+/* The rows hold totals, and the file holds what each added. The last row is the present. */
+static void add_rows(struct records *lines, const int64_t *rows, int count, const int64_t *present,
+                     int columns, int times) {
+    add_text(lines, "\"samples\":\"");
+    for (int row = 0; row <= count; row++) {
+        const int64_t *now = row < count ? rows + (ptrdiff_t)row * columns : present;
+        for (int i = 0; i < columns; i++) {
+            int64_t unit = i < times ? NS_PER_US : 1;
+            int64_t before = row > 0 ? rows[(ptrdiff_t)(row - 1) * columns + i] : 0;
+            add_number(lines, now[i] / unit - before / unit, ' ');
+        }
+    }
+    add_text(lines, "\",");
+}
+
+static void add_ending(struct records *lines, const struct node_rank *rank) {
+    const struct outcome *outcome = &rank->outcome;
+    bool left_mpi_open = stopwatch_holders(stopwatch_load(&rank->record->span)) > 0;
+    bool is_unknown = rank->has_outcome && !outcome->has_status;
+    bool got_sigkill = WIFSIGNALED(outcome->status) && WTERMSIG(outcome->status) == SIGKILL;
+    add_flag(lines, "failed", outcome->status != 0 || (is_unknown && left_mpi_open));
+    add_flag(lines, "killed", !rank->has_outcome || (got_sigkill && !outcome->usage.memory_bytes));
+    add_flag(lines, "status_unknown", is_unknown);
+}
+
+static void add_totals(const struct node *node, const struct node_rank *rank,
+                       struct records *lines) {
+    const struct rank_record *record = rank->record;
+    const int64_t *counter = rank->counters.of;
+    const struct findings *findings = &rank->findings;
+    add_text(lines, "{");
+    add_count(lines, "rank", rank->entry.rank);
+    add_count(lines, "size", rank->entry.size);
+    add_word(lines, "host", node->host);
+    add_word(lines, "cores", rank->cores.size > 0 ? rank->cores.bytes + 1 : "");
+    add_ending(lines, rank);
+    add_count(lines, "doubts", record->doubts);
+    add_count(lines, "elapsed_ns", counter[PRESENT]);
+    add_count(lines, "span_ns", counter[SPAN]);
+    add_count(lines, "mpi_ns", counter[MPI]);
+    add_count(lines, "cpu_ns", larger(rank->outcome.usage.cpu_ns, counter[RUN]));
+    add_count(lines, "memory_bytes",
+              larger(rank->outcome.usage.memory_bytes, findings->largest_bytes));
+    add_flag(lines, "lends", record->lending.thread);
+    add_count(lines, "lent_ns", record->lending.lent_ns);
+    add_count(lines, "borrowed_ns", record->lending.borrowed_ns);
+}
+
+void figures_add_rank(const struct node *node, const struct node_rank *rank, struct records *line) {
+    add_totals(node, rank, line);
+    end_line(line);
+}
+
+static void add_sampled_rank(const struct node *node, const struct node_rank *rank,
+                             struct records *lines) {
+    const struct findings *findings = &rank->findings;
+    add_totals(node, rank, lines);
+    add_count(lines, "mpi_off_cpu_ns", rank->record->mpi_off_cpu_ns);
+    add_count(lines, "threads", findings->working_threads);
+    add_count(lines, "processes", findings->working_processes);
+    add_flag(lines, "has_teams", rank->record->slots_used > 0);
+    add_flag(lines, "lacks_library", findings->lacks_library);
+    add_word(lines, "domains", rank->domains.size > 0 ? rank->domains.bytes + 1 : "");
+    add_text(lines, "\"domain_bytes\":\"");
+    for (int domain = 0; domain < MOST_DOMAINS; domain++) {
+        if (findings->domains.in[domain] > 0) {
+            add_number(lines, domain, ' ');
+            add_number(lines, findings->domains.in[domain], ' ');
+        }
+    }
+    add_text(lines, "\",");
+    add_rows(lines, rank->rows->of, node->history.count, rank->counters.of, RANK_COUNTERS,
+             FIRST_RANK_COUNT);
+    end_line(lines);
+}
+
+static void add_glances(struct records *lines, const struct glances *glances) {
+    add_count(lines, "glance_step_ns", glances->step_ns);
+    add_count(lines, "first_glance", glances->first);
+    add_text(lines, "\"glances\":\"");
+    for (const struct glance *glance = glances->list; glance < glances->list + glances->count;
+         glance++) {
+        add_number(lines, glance->working, ' ');
+        add_number(lines, glance->waiting, ' ');
+        add_number(lines, glance->waiting_long, ' ');
+    }
+    add_text(lines, "\",");
+}
+
+void figures_add_node(const struct node *node, struct records *lines) {
+    const struct history *history = &node->history;
+    add_text(lines, "{");
+    add_word(lines, "node", node->host);
+    add_count(lines, "version", VERSION);
+    add_word(lines, "launch", node->first.launch);
+    add_count(lines, "ranks", node->count);
+    add_count(lines, "cpus", idset_count(&node->cpus));
+    add_count(lines, "held_cores", node->first.held_cores);
+    add_count(lines, "gpus", node->first.held_gpus);
+    add_count(lines, "quota", node->quota < INT_MAX ? node->quota : 0);
+    add_word(lines, "missing", node->missing.size > 0 ? node->missing.bytes : "");
+    add_count(lines, "memory_bytes", node->memory_bytes);
+    add_count(lines, "pace_ns", node->pace_ns);
+    add_count(lines, "started_ns", history->started_ns);
+    add_count(lines, "width_ns", history->width_ns);
+    add_word(lines, "columns", NODE_TIMES(AS_NAME) NODE_COUNTS(AS_NAME));
+    add_word(lines, "rank_columns", RANK_TIMES(AS_NAME) RANK_COUNTS(AS_NAME));
+    add_rows(lines, (const int64_t *)history->rows, history->count, node->counters.of,
+             NODE_COUNTERS, FIRST_NODE_COUNT);
+    add_glances(lines, &history->glances);
+    end_line(lines);
+    for (int i = 0; i < node->count; i++) {
+        add_sampled_rank(node, node->ranks[i], lines);
+    }
 }

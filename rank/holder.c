@@ -57,31 +57,26 @@ static struct rank_record *create_record(const struct profiled_rank *rank, pid_t
     return record;
 }
 
-/* The library finds only the nearest record. Where one rank has two, as when it is measured within
- * a profiled job, this returns the outer one. Any other outer rank is only a launcher. */
-static struct rank_record *outer_record_of(const struct profiled_rank *rank, pid_t member) {
-    struct rank_record *outer = record_of(record_holder_of(member));
-    if (outer && !(rank->folder && outer->rank == rank->rank && outer->size == rank->size)) {
-        outer->doubts |= STARTED_RANKS;
-        return NULL;
+/* A rank that is measured within a profiled job has two holders, which keep one record. Any other
+ * outer rank is only a launcher. */
+static struct rank_record *share_outer_record(const struct profiled_rank *rank, pid_t command) {
+    int descriptor = record_open(record_holder_of(command));
+    struct rank_record *outer = record_map(descriptor);
+    if (outer && rank->folder && outer->rank == rank->rank && outer->size == rank->size) {
+        return outer;
     }
-    return outer;
-}
-
-static void add_times(struct rank_record *outer, const struct rank_record *inner, int64_t now_ns) {
-    outer->span.word += (uint64_t)stopwatch_ns(stopwatch_load(&inner->span), now_ns) << HOLDER_BITS;
-    outer->mpi.word += (uint64_t)stopwatch_ns(stopwatch_load(&inner->mpi), now_ns) << HOLDER_BITS;
-    outer->lending.thread = inner->lending.thread;
-    outer->lending.lent_ns += inner->lending.lent_ns;
-    outer->lending.borrowed_ns += inner->lending.borrowed_ns;
-    outer->doubts |= inner->doubts;
+    if (outer) {
+        outer->doubts |= STARTED_RANKS;
+    }
+    close(descriptor);
+    return NULL;
 }
 
 struct holder holder_open(const char *prefix, const struct profiled_rank *rank, pid_t command,
                           int gate) {
     drop_descriptors(gate);
-    struct holder holder = {.outer = outer_record_of(rank, command), .collector = -1};
-    holder.record = create_record(rank, command);
+    struct holder holder = {.record = share_outer_record(rank, command), .collector = -1};
+    holder.record = holder.record ? holder.record : create_record(rank, command);
     if (rank->duties & TO_SUMMARISE || rank->folder) {
         holder.collector = collector_join(prefix, rank, command);
     }
@@ -93,9 +88,6 @@ void holder_open_gate(void) {
 }
 
 void holder_tell(struct holder *holder, const struct outcome *outcome) {
-    if (holder->outer) {
-        add_times(holder->outer, holder->record, outcome->ended_ns);
-    }
     if (send(holder->collector, outcome, sizeof *outcome, MSG_NOSIGNAL | MSG_DONTWAIT) <= 0) {
         holder->collector = -1;
     }

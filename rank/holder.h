@@ -4,11 +4,10 @@
 #define JBIND_HOLDER_H
 
 #include "client/profile.h"
-#include "rank/figures.h"
+#include "rank/node.h"
 
 struct holder {
     struct rank_record *record;
-    struct rank_record *outer;
     int collector;
 };
 

@@ -73,6 +73,13 @@ struct node_file node_file_create(uint64_t key, const char *host, int first_rank
     return file;
 }
 
+struct node_file node_file_in(const char *folder) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/node.jsonl", folder);
+    return (struct node_file){
+        .launches = -1, .descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+}
+
 bool node_file_save(struct node_file *file, const struct records *lines) {
     bool shrinks = lines->size < file->size;
     file->size = lines->size;

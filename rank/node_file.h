@@ -28,6 +28,9 @@ int node_file_open_launches(void);
 /* If it fails, so does each later call. */
 struct node_file node_file_create(uint64_t key, const char *host, int first_rank);
 
+/* The same file under `jbind measure`, in a rank's folder. It can only be saved. */
+struct node_file node_file_in(const char *folder);
+
 /* Overwrites the file in place, which costs the file system no new name. */
 bool node_file_save(struct node_file *file, const struct records *lines);
 

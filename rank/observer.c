@@ -27,8 +27,8 @@ enum { HAS_STATUS = 1 << 3 };
  * until the launcher takes that, and a newer one keeps it longer. */
 static void ask_kernel(int handle, const struct process_stat *last, struct outcome *outcome) {
     struct ended_process ended = {.mask = HAS_STATUS};
-    bool kept =
-        ioctl(handle, _IOWR(0xFF, 11, struct ended_process), &ended) == 0 && ended.mask & HAS_STATUS;
+    bool kept = ioctl(handle, _IOWR(0xFF, 11, struct ended_process), &ended) == 0 &&
+                ended.mask & HAS_STATUS;
     if (kept || last->state == 'Z') {
         outcome->has_status = true;
         outcome->status = kept ? ended.status : last->status;

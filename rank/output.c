@@ -30,8 +30,7 @@ int output_for_summary(const struct profiled_rank *rank, pid_t command) {
     if (rank->summary_pipe) {
         return reopen(rank->starter, rank->summary_pipe);
     }
-    pid_t pid =
-        rank->launcher_waits && strstr(rank->launch, "mpich") == rank->launch ? command : 0;
+    pid_t pid = rank->launcher_waits && strstr(rank->launch, "mpich") == rank->launch ? command : 0;
     while (pid > 0 && !process_is_named(pid, HYDRAS_PROXY)) {
         pid = process_parent(pid);
     }

@@ -34,6 +34,9 @@ static int be_holder(const char *prefix, bool is_parent, char **words) {
     rank.summary_pipe = next_number(&numbers);
     rank.key = strtoull(numbers, NULL, 16);
     snprintf(rank.launch, sizeof rank.launch, "%s", words[1]);
+    char *held = getenv(HELD_VARIABLE);
+    rank.held_cores = held ? next_number(&held) : 0;
+    rank.held_gpus = held ? next_number(&held) : 0;
     rank.folder = *words[2] ? words[2] : NULL;
     return is_parent ? parent_run(prefix, &rank, command, gate)
                      : observer_run(prefix, &rank, command, gate);
@@ -49,18 +52,21 @@ static struct profiled_rank flux_rank(char *numbers) {
     return rank;
 }
 
-/* Each has a folder of its own, and so a collector of its own. */
+/* A node's ranks share a collector if they are of one launch, and their folders are in one. */
 static struct profiled_rank measured_rank(char **words) {
     char *local_rank = getenv("JBIND_RANK");
     struct profiled_rank rank = {.folder = words[0],
                                  .rank = next_number(&words[2]),
                                  .size = next_number(&words[3]),
                                  .local_rank = local_rank ? next_number(&local_rank) : 0,
-                                 .local_size = 1,
-                                 .starter = getpid(),
-                                 .launcher_waits = profile_launcher_reads_to_end(words[1]),
-                                 .key = hash_bytes(0, words[0], strlen(words[0]))};
+                                 .launcher_waits = profile_launcher_reads_to_end(words[1])};
+    long cpus = sysconf(_SC_NPROCESSORS_ONLN);
+    rank.local_size = rank.size < cpus ? rank.size : (int)cpus;
     snprintf(rank.launch, sizeof rank.launch, "%s", words[1]);
+    const char *node = getenv("SLURMD_NODENAME");
+    rank.key = hash_bytes(0, words[0], (size_t)(strrchr(words[0], '/') - words[0]));
+    rank.key = hash_bytes(rank.key, words[1], strlen(words[1]));
+    rank.key = node ? hash_bytes(rank.key, node, strlen(node)) : rank.key;
     return rank;
 }
 

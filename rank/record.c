@@ -27,19 +27,28 @@ static bool record_is_kept_by(pid_t holder) {
            strcmp(target, TARGET) == 0;
 }
 
+int record_open(pid_t holder) {
+    return record_is_kept_by(holder) ? open(path_of(holder).text, O_RDWR | O_CLOEXEC) : -1;
+}
+
+struct rank_record *record_map(int descriptor) {
+    char magic[sizeof RECORD_MAGIC] = "";
+    struct rank_record *record = MAP_FAILED;
+    if (lseek(descriptor, 0, SEEK_END) == sizeof *record &&
+        pread(descriptor, magic, sizeof magic - 1, 0) > 0 && strcmp(magic, RECORD_MAGIC) == 0) {
+        record = mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    }
+    return record == MAP_FAILED ? NULL : record;
+}
+
 struct rank_record *record_of(pid_t holder) {
-    int fd = record_is_kept_by(holder) ? open(path_of(holder).text, O_RDWR | O_CLOEXEC) : -1;
-    if (fd < 0) {
+    int descriptor = record_open(holder);
+    if (descriptor < 0) {
         return NULL;
     }
-    struct rank_record copy;
-    bool known = read(fd, &copy, sizeof copy) == sizeof copy &&
-                 memcmp(copy.magic, RECORD_MAGIC, sizeof copy.magic) == 0 &&
-                 copy.version == RECORD_VERSION;
-    void *record =
-        known ? mmap(NULL, sizeof copy, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
-    close(fd);
-    return record == MAP_FAILED ? NULL : record;
+    struct rank_record *record = record_map(descriptor);
+    close(descriptor);
+    return record;
 }
 
 pid_t record_observer_of(pid_t command) {

@@ -32,6 +32,17 @@ enum record_doubt {
     CALLS_NOT_SEEN = 8,
 };
 
+/* A thread of an OpenMP team takes a free one of these, and the sampler frees it again. */
+struct thread_slot {
+    _Alignas(64) atomic_int thread;
+    /* Whether it has started a team, and so waits only while another thread has work. */
+    atomic_bool leads;
+    /* It runs while the thread is in the runtime, and so has nothing to do. */
+    struct stopwatch waiting;
+};
+
+enum { THREAD_SLOTS = 1024 };
+
 struct rank_record {
     /* The holder writes these before the command starts, and the magic last. */
     char magic[8];
@@ -51,19 +62,40 @@ struct rank_record {
     struct stopwatch span;
     struct stopwatch mpi;
     struct lending_state lending;
+    /* When the present or last call began. A loop of polls counts as one call. */
+    _Atomic int64_t mpi_entered_ns;
+    /* When the last call ended if it was a poll, and otherwise 0. */
+    _Atomic int64_t poll_ended_ns;
+    /* The parts of the time in MPI in which the caller had no CPU, and in calls on files. */
+    _Atomic int64_t mpi_off_cpu_ns;
+    struct stopwatch mpi_files;
+    /* It runs from MPI_Pcontrol(0) to MPI_Pcontrol(1). */
+    struct stopwatch paused;
     struct exit_note exit;
-    uint64_t spare_counters[12];
+    /* No slot after so many was ever taken. */
+    atomic_int slots_used;
+    /* Set once some of a team's work runs unseen, where it would pass for waiting. */
+    atomic_bool slots_miss_work;
+    uint64_t spare_counters[6];
 
     /* Text, ended by a NUL. The CPUs are those that the rank started on, as in 0-3,8. */
     char launch[256];
     char cpus[3584];
+
+    struct thread_slot slots[THREAD_SLOTS];
 };
 
 static_assert(offsetof(struct rank_record, span) == 64, "Readers know where the fields are");
 static_assert(offsetof(struct rank_record, lending.thread) == 108, "Readers know where it is");
-static_assert(sizeof(struct rank_record) == 4096, "Readers know where the fields are");
+static_assert(offsetof(struct rank_record, launch) == 256, "Readers know where the fields are");
 
-/* Maps the record of this holder for writing. NULL if the process keeps none. */
+/* Opens the record of this holder for writing. -1 if the process keeps none. */
+int record_open(pid_t holder);
+
+/* NULL if the descriptor is no whole record's. */
+struct rank_record *record_map(int descriptor);
+
+/* Both of those. */
 struct rank_record *record_of(pid_t holder);
 
 /* The holder of the innermost rank that this process belongs to, or 0. */

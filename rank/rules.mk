@@ -2,7 +2,7 @@ include rank/preload/rules.mk
 
 STAGED += build/libexec/jbind/jbind-profiled
 
-build/libexec/jbind/jbind-profiled: $(wildcard rank/*.[ch]) $(CLIENT) $(CLIENT_HEADERS) $(PROCESS)
+build/libexec/jbind/jbind-profiled: $(wildcard rank/*.[ch] rank/sampler/*.[ch]) $(CLIENT) $(CLIENT_HEADERS) $(PROCESS)
 	mkdir -p $(@D)
 	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK) -pthread
 
@@ -17,7 +17,7 @@ test-clock: target/clock_test
 
 TESTS += test-many-nodes
 
-target/many_nodes: rank/test/many_nodes.c rank/node_file.c rank/figures.c $(wildcard rank/*.h) \
+target/many_nodes: rank/test/many_nodes.c rank/node_file.c rank/figures.c rank/sampler/history.c rank/sampler/glances.c $(wildcard rank/*.h rank/sampler/*.h) \
     $(CLIENT) $(CLIENT_HEADERS)
 	mkdir -p $(@D)
 	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK)

@@ -3,10 +3,11 @@
 #include "client/cgroup.h"
 #include "client/deadline.h"
 #include "client/jvm.h"
-#include "process/ending.h"
+#include "rank/figures.h"
+#include "rank/measured_files.h"
 #include "rank/node_file.h"
+#include "rank/sampler/sampler.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <semaphore.h>
@@ -25,25 +26,13 @@ enum { PATIENCE_MS = 10000, PATIENCE_MS_PER_NODE = 4 };
 static struct {
     pthread_t thread;
     bool has_thread;
-    sem_t ranks_ended;
-    char host[HOST_NAME_MAX + 1];
+    sem_t news;
+    atomic_bool ranks_have_ended;
     /* These are the thread's until it has ended. */
     bool has_file;
     struct node_file file;
     enum node_ending ending;
 } saving;
-
-/* The name that the user knows the node by, in characters that JSON need not escape. */
-static void name_node(const char *launch, char name[HOST_NAME_MAX + 1]) {
-    const char *slurms = getenv("SLURMD_NODENAME");
-    gethostname(name, HOST_NAME_MAX);
-    if (slurms && strstr(launch, "slurm") == launch) {
-        snprintf(name, HOST_NAME_MAX, "%s", slurms);
-    }
-    for (; *name; name++) {
-        *name = isalnum((unsigned char)*name) || strchr(".-", *name) ? *name : '_';
-    }
-}
 
 static long long nodes_in_launch(const struct node *node) {
     return node->first.size / node->first.local_size;
@@ -59,9 +48,8 @@ static struct timespec after_ms(long long ms) {
 static struct records lines_of(struct node *node) {
     struct records lines = {0};
     pthread_mutex_lock(&node->lock);
-    for (int i = 0; i < node->count; i++) {
-        figures_add_line(&node->ranks[i], saving.host, &lines);
-    }
+    sampler_read_records(node);
+    figures_add_node(node, &lines);
     pthread_mutex_unlock(&node->lock);
     return lines;
 }
@@ -84,18 +72,33 @@ static void remove_old_summary(void) {
 
 static struct node_file *file_of(const struct node *node) {
     if (!saving.has_file) {
-        saving.file = node_file_create(node->first.key, saving.host, node->first.rank);
+        saving.file = node->first.folder
+                          ? node_file_in(node->first.folder)
+                          : node_file_create(node->first.key, node->host, node->first.rank);
         saving.has_file = true;
     }
     return &saving.file;
 }
 
+/* `jbind watch` reads this. A new file takes the old one's place, so that it is always whole. */
+static void show(const struct records *lines) {
+    int file = memfd_create("jbind-samples", MFD_CLOEXEC);
+    if (records_write(lines, file)) {
+        dup3(file, RECORD_DESCRIPTOR, O_CLOEXEC);
+    }
+    close(file);
+}
+
 static void save_until_ranks_end(struct node *node) {
     long long started_ms = now_ms();
     long long least_ms = LEAST_PAUSE_MS + PAUSE_MS_PER_NODE * nodes_in_launch(node);
-    for (struct timespec next = after_ms(LEAST_PAUSE_MS);
-         TEMP_FAILURE_RETRY(sem_timedwait(&saving.ranks_ended, &next)) != 0;) {
+    for (struct timespec next = after_ms(LEAST_PAUSE_MS); !saving.ranks_have_ended;) {
+        if (TEMP_FAILURE_RETRY(sem_timedwait(&saving.news, &next)) == 0) {
+            measured_files_write(node);
+            continue;
+        }
         struct records lines = lines_of(node);
+        show(&lines);
         node_file_save(file_of(node), &lines);
         records_free(&lines);
         long long tenth_ms = (now_ms() - started_ms) / 10;
@@ -103,27 +106,21 @@ static void save_until_ranks_end(struct node *node) {
     }
 }
 
-/* `jbind measure` keeps each rank's line, and leaves the summary to `jbind report`. */
-static void save_measured_rank(struct node *node) {
-    TEMP_FAILURE_RETRY(sem_wait(&saving.ranks_ended));
-    if (node->ranks[0].has_outcome) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/profile.json", node->first.folder);
-        struct records line = lines_of(node);
-        int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file < 0 || !records_write(&line, file) || close(file) != 0) {
-            perror("jbind: cannot write the rank's profile");
-        }
-        records_free(&line);
-        ending_record(node->ranks[0].outcome.status, node->first.folder);
-    }
+/* `jbind measure` keeps the figures, and leaves the summary to `jbind report`. */
+static void save_measurement(struct node *node) {
+    save_until_ranks_end(node);
+    struct records lines = lines_of(node);
+    bool saved = node_file_save(file_of(node), &lines) && close(saving.file.descriptor) == 0;
+    saving.ending = saved ? OTHERS_RUN : NOT_SAVED;
+    records_free(&lines);
+    measured_files_write(node);
 }
 
 static void *save(void *argument) {
     struct node *node = argument;
     saving.ending = OTHERS_RUN;
     if (node->first.folder) {
-        save_measured_rank(node);
+        save_measurement(node);
         return NULL;
     }
     remove_old_summary();
@@ -145,9 +142,12 @@ static void *save(void *argument) {
 }
 
 void saving_start(struct node *node) {
-    name_node(node->first.launch, saving.host);
-    sem_init(&saving.ranks_ended, 0, 0);
+    sem_init(&saving.news, 0, 0);
     saving.has_thread = pthread_create(&saving.thread, NULL, save, node) == 0;
+}
+
+void saving_wake(void) {
+    sem_post(&saving.news);
 }
 
 static void end_after(long long ms) {
@@ -178,11 +178,12 @@ static void become_summary(const char *prefix, const struct records *lines, int 
 void saving_end(struct node *node, const char *prefix) {
     long long patience_ms = PATIENCE_MS + PATIENCE_MS_PER_NODE * nodes_in_launch(node);
     struct timespec deadline = after_ms(patience_ms);
-    sem_post(&saving.ranks_ended);
+    saving.ranks_have_ended = true;
+    saving_wake();
     bool in_time = saving.has_thread && pthread_timedjoin_np(saving.thread, NULL, &deadline) == 0;
     bool saved = in_time && saving.ending != NOT_SAVED;
     if (!saved) {
-        fprintf(stderr, "jbind: warning: cannot save the profile of %s%s; check %s\n", saving.host,
+        fprintf(stderr, "jbind: warning: cannot save the profile of %s%s; check %s\n", node->host,
                 in_time ? "" : " in time", node->first.folder ? "--output" : "JBIND_PROFILE_DIR");
     }
     if (!node->first.folder && (!saved || saving.ending == LAST_NODE)) {

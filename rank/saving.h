@@ -3,24 +3,13 @@
 #ifndef JBIND_SAVING_H
 #define JBIND_SAVING_H
 
-#include "client/profile.h"
-#include "rank/figures.h"
-
-#include <pthread.h>
-
-/* The ranks of one launch on this node. */
-struct node {
-    /* The one whose parent started the collector. */
-    struct profiled_rank first;
-    struct idset cpus;
-    /* It guards the two fields after it. */
-    pthread_mutex_t lock;
-    struct figures *ranks;
-    int count;
-};
+#include "rank/node.h"
 
 /* From now on, the node's figures are saved at growing intervals. */
 void saving_start(struct node *node);
+
+/* Writes the files of measured ranks that have ended, and closes their connections. */
+void saving_wake(void);
 
 /* Saves the last figures. On a launch's last node, it then becomes the Java of the summary. */
 void saving_end(struct node *node, const char *prefix);

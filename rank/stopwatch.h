@@ -45,6 +45,16 @@ static inline bool stopwatch_try_set(struct stopwatch *watch, uint64_t *seen, ui
     return atomic_compare_exchange_weak(&watch->word, seen, word);
 }
 
+/* Adds a holder, or takes one away if there is one. */
+static inline void stopwatch_change(struct stopwatch *watch, bool holds, int64_t now_ns) {
+    uint64_t seen = stopwatch_load(watch);
+    while (stopwatch_holders(seen) != (holds ? MOST_HOLDERS : 0) &&
+           !stopwatch_try_set(
+               watch, &seen,
+               holds ? stopwatch_held(seen, now_ns) : stopwatch_released(seen, now_ns), false)) {
+    }
+}
+
 static inline int64_t stopwatch_ns(uint64_t word, int64_t now_ns) {
     uint64_t stop = stopwatch_holders(word) > 0 ? (uint64_t)now_ns << HOLDER_BITS : 0;
     uint64_t total = (word + stop) >> HOLDER_BITS;

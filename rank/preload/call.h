@@ -4,7 +4,7 @@
 #ifndef JBIND_CALL_H
 #define JBIND_CALL_H
 
-#define STUB_COUNT 4096
+#define STUB_COUNT 8192
 #define STUB_BYTES 16
 
 #ifndef __ASSEMBLER__
@@ -34,9 +34,11 @@ struct redirection {
     void *_Atomic target;
     /* The caller's entry, if the dynamic linker may bind it lazily. */
     void *_Atomic *entry;
-    call_handler *handler;
+    call_handler *_Atomic handler;
     /* Until its first call has returned, such an entry's target is the dynamic linker's code. */
     atomic_bool unbound;
+    /* The arguments of a callback. */
+    atomic_int words;
 };
 
 struct call {

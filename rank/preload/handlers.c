@@ -3,6 +3,7 @@
 #include "rank/preload/lending/lending.h"
 #include "rank/preload/mpi_calls.h"
 #include "rank/preload/mpi_libraries.h"
+#include "rank/preload/openmp_waits.h"
 #include "rank/preload/redirect.h"
 
 #include <dlfcn.h>
@@ -11,10 +12,8 @@
 
 static atomic_bool any_was_noticed;
 
-/* Lending must know what OpenMP has told the program before MPI was loaded. */
 bool handlers_notice(const struct object *object) {
-    bool has_handlers =
-        is_mpi_library(object) || (LENDS && object_function(object, "omp_get_max_threads"));
+    bool has_handlers = is_mpi_library(object) || object_function(object, "omp_get_max_threads");
     any_was_noticed |= has_handlers;
     return has_handlers;
 }
@@ -90,6 +89,7 @@ static call_handler *libc_handler(const char *name) {
 call_handler *handler_for(const char *name) {
     call_handler *handler = mpi_handler(name);
     handler = handler ? handler : libc_handler(name);
+    handler = handler ? handler : openmp_handler(name);
     return handler || !LENDS ? handler : lending_handler(name);
 }
 

@@ -1,5 +1,5 @@
-/* Which calls are redirected. A process that has loaded no MPI, and with lend no OpenMP, is left
- * untouched. */
+/* Which calls are redirected. A process that has loaded neither MPI nor OpenMP is left untouched.
+ */
 #ifndef JBIND_HANDLERS_H
 #define JBIND_HANDLERS_H
 

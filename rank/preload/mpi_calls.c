@@ -15,6 +15,7 @@ static _Thread_local struct {
     struct redirection *through;
     struct rank_record *record;
     bool lends;
+    enum call_kind kind;
 } current;
 
 static atomic_int sessions;
@@ -34,7 +35,7 @@ void mpi_call_abandoned(void) {
     if (current.through && current.through->unbound) {
         redirect_bound(current.through);
     }
-    leave(BLOCKS);
+    leave(current.kind == USES_FILE ? USES_FILE : BLOCKS);
 }
 
 static inline enum call_end timed(struct call *call, enum call_kind kind) {
@@ -45,7 +46,8 @@ static inline enum call_end timed(struct call *call, enum call_kind kind) {
         redirect_again();
     }
     current.record = enter_mpi(kind);
-    current.lends = LENDS && lending_enter_mpi(kind == BLOCKS);
+    current.lends = LENDS && lending_enter_mpi(kind == BLOCKS || kind == USES_FILE);
+    current.kind = kind;
     current.through = call->to;
     call_through(call, MPI_WORDS);
     leave(kind);
@@ -54,6 +56,10 @@ static inline enum call_end timed(struct call *call, enum call_kind kind) {
 
 static enum call_end on_blocking(struct call *call) {
     return timed(call, BLOCKS);
+}
+
+static enum call_end on_file(struct call *call) {
+    return timed(call, USES_FILE);
 }
 
 static enum call_end on_poll(struct call *call) {
@@ -122,10 +128,11 @@ static enum call_end on_session_finalize(struct call *call) {
 
 /* Other levels are for other tools. */
 static enum call_end control(struct call *call, int level) {
-    if (level == 0) {
-        paused = true;
+    if (level == 0 && !atomic_exchange(&paused, true)) {
         timing_end(0);
+        timing_pause(true);
     } else if (level == 1 && atomic_exchange(&paused, false)) {
+        timing_pause(false);
         follow_mpi();
     }
     return call_through(call, MPI_WORDS);
@@ -142,6 +149,7 @@ static enum call_end on_control_by_reference(struct call *call) {
 call_handler *mpi_handler(const char *name) {
     static call_handler *const HANDLERS[] = {
         [BLOCKS] = on_blocking,
+        [USES_FILE] = on_file,
         [POLLS] = on_poll,
         [RETURNS] = on_returning,
         [STARTS_WORLD] = on_init,

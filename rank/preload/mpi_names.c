@@ -1,9 +1,8 @@
 #include "rank/preload/mpi_names.h"
 
-#include <stdbool.h>
-#include <string.h>
+#include "rank/preload/name_list.h"
 
-/* The first row that has the name counts. A star stands for any start or any end. */
+/* The first row that has the name counts. */
 static const struct {
     enum call_kind kind;
     const char *names;
@@ -25,6 +24,7 @@ static const struct {
                 "comm_remote_* comm_compare comm_test_inter comm_get_* comm_set_name cart_coords "
                 "cart_get cart_rank cart_shift cartdim_get dims_create topo_test pack* unpack* "
                 "reduce_local alloc_mem free_mem request_free sizeof* address"},
+    {USES_FILE, "file_*"},
     {BLOCKS, "intercomm_*"},
     {RETURNS, "i*"},
     {BLOCKS, "*"},
@@ -35,34 +35,11 @@ static char lower(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
-static bool ends_with(const char *name, size_t length, const char *end, size_t end_length) {
-    return length >= end_length && strncmp(name + length - end_length, end, end_length) == 0;
-}
-
-static bool matches(const char *name, size_t length, const char *pattern, size_t pattern_length) {
-    if (pattern[0] == '*') {
-        return ends_with(name, length, pattern + 1, pattern_length - 1);
-    }
-    if (pattern[pattern_length - 1] == '*') {
-        return length >= pattern_length - 1 && strncmp(name, pattern, pattern_length - 1) == 0;
-    }
-    return length == pattern_length && strncmp(name, pattern, length) == 0;
-}
-
-static bool is_listed(const char *name, size_t length, const char *list) {
-    for (size_t word; (word = strcspn(list, " ")) > 0; list += word + (list[word] == ' ')) {
-        if (matches(name, length, list, word)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static size_t length_without_suffixes(const char *name, size_t length) {
     static const char *const SUFFIXES[] = {"_", "_", "_large", "_f08ts", "_f08", "_cptr", "_c"};
     for (size_t i = 0; i < sizeof SUFFIXES / sizeof *SUFFIXES; i++) {
         size_t suffix = strlen(SUFFIXES[i]);
-        length -= ends_with(name, length, SUFFIXES[i], suffix) ? suffix : 0;
+        length -= name_ends_with(name, length, SUFFIXES[i], suffix) ? suffix : 0;
     }
     return length;
 }
@@ -79,7 +56,7 @@ enum call_kind call_kind_of(const char *name) {
     }
     length = length_without_suffixes(plain, length);
     int row = 0;
-    while (!is_listed(plain, length, KINDS[row].names)) {
+    while (!name_is_listed(plain, length, KINDS[row].names)) {
         row++;
     }
     bool by_reference = KINDS[row].kind == CONTROLS && strcmp(name, "MPI_Pcontrol") != 0;

@@ -5,8 +5,10 @@
 enum call_kind {
     /* It is none of MPI's, or takes less time than timing it would. */
     NOT_TIMED,
-    /* It may wait for another rank or for a file. So may any function that is not known. */
+    /* It may wait for another rank. So may any function that is not known. */
     BLOCKS,
+    /* It may wait for a file. */
+    USES_FILE,
     /* It asks whether something has happened, and programs call it in a loop. */
     POLLS,
     /* It starts something and returns. */

@@ -18,7 +18,8 @@ enum {
 };
 #endif
 
-enum { STUB_FOR_NOW, FIRST_LASTING_STUB };
+enum { STUB_FOR_NOW, FIRST_LASTING_STUB, FIRST_CALLBACK_STUB = STUB_COUNT / 2 };
+enum { CALLBACK_STUBS = STUB_COUNT - FIRST_CALLBACK_STUB, CALLBACK_TRIES = 64 };
 
 struct redirection redirections[STUB_COUNT];
 atomic_bool redirect_has_failed;
@@ -45,7 +46,7 @@ static void *stub_for(call_handler *handler, void *target, void *_Atomic *entry,
            !(to->entry == entry && to->handler == handler && (entry || to->target == target))) {
         to++;
     }
-    if (to == redirections + STUB_COUNT) {
+    if (to == redirections + FIRST_CALLBACK_STUB) {
         redirect_has_failed = true;
         return NULL;
     }
@@ -61,6 +62,25 @@ void *redirect_for_now(void *function, call_handler *handler) {
     redirections[STUB_FOR_NOW].target = function;
     redirections[STUB_FOR_NOW].handler = handler;
     return stub_of(&redirections[STUB_FOR_NOW]);
+}
+
+void *redirect_callback(void *function, int words, call_handler *handler) {
+    uint64_t hash = (uintptr_t)function * 0x9e3779b97f4a7c15U >> 32;
+    for (int i = 0; function && i < CALLBACK_TRIES; i++) {
+        struct redirection *to = &redirections[FIRST_CALLBACK_STUB + (hash + i) % CALLBACK_STUBS];
+        void *target = to->target;
+        if (target == function ||
+            (!target && (atomic_compare_exchange_strong(&to->target, &target, function) ||
+                         target == function))) {
+            /* Another library's function can come to have the address of one that was unloaded. */
+            if (to->handler != handler || to->words != words) {
+                to->words = words;
+                to->handler = handler;
+            }
+            return stub_of(to);
+        }
+    }
+    return NULL;
 }
 
 void redirect_bound(struct redirection *to) {

@@ -20,6 +20,10 @@ void *redirect_function(const char *name, void *function);
 /* A stub for any function. It serves until this is called again. */
 void *redirect_for_now(void *function, call_handler *handler);
 
+/* A lasting stub for a function that the program hands to a library, or NULL if none is left. Any
+ * thread may ask at any time. */
+void *redirect_callback(void *function, int words, call_handler *handler);
+
 /* The function that a stub stands for. Any other address is returned as it is. */
 void *redirect_undo(void *address);
 

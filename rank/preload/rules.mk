@@ -8,10 +8,10 @@ REDIRECTS = $(filter x86_64-% aarch64-%,$(shell $(CC) -dumpmachine))
 PRELOAD_SOURCES = $(if $(REDIRECTS),$(filter %.c %.S,$^),-x c /dev/null)
 
 # These are loaded into every process of a rank, so they need no library but libc. The first only
-# times MPI, and leaves OpenMP alone.
+# times calls.
 $(LIB)/jbind_preload.so: $(PRELOAD)
 	mkdir -p $(@D)
-	$(COMPILE) -DLENDS=0 $(PRELOAD_FLAGS) -o $@ $(PRELOAD_SOURCES) $(LINK)
+	$(COMPILE) -DLENDS=0 $(PRELOAD_FLAGS) -o $@ $(PRELOAD_SOURCES) $(LINK) -pthread
 
 $(LIB)/jbind_lending.so: $(PRELOAD) $(wildcard rank/preload/lending/*.c)
 	mkdir -p $(@D)

@@ -1,7 +1,8 @@
 #include "rank/preload/timing.h"
 
+#include "rank/preload/own_record.h"
+
 #include <sys/resource.h>
-#include <unistd.h>
 
 /* A loop that comes back to poll within SPIN_NS did nothing useful in between. */
 enum { SPIN_NS = 250, SHORTEST_PREEMPTION_NS = 20000, SAMPLE_EVERY_NS = 100000 };
@@ -16,12 +17,11 @@ static _Thread_local bool spinning;
 static _Thread_local struct thread_usage last_usage;
 
 struct timing timing;
+_Thread_local struct cpu_reading last_cpu_reading;
 
 void timing_begin(bool serialized) {
-    static struct rank_record *_Atomic found;
     timing.serialized = serialized;
-    struct rank_record *record = found ? found : record_of(record_holder_of(getpid()));
-    found = record;
+    struct rank_record *record = own_record();
     if (!record || timing.record) {
         return;
     }
@@ -53,25 +53,43 @@ void timing_end(unsigned doubt) {
     struct rank_record *record = atomic_exchange(&timing.record, NULL);
     if (record) {
         record->doubts |= stop(&record->mpi) > 0 ? doubt : 0;
+        stop(&record->mpi_files);
         stop(&record->span);
     }
 }
 
+void timing_pause(bool begins) {
+    struct rank_record *record = own_record();
+    if (record) {
+        stopwatch_change(&record->paused, begins, kernel_ns());
+    }
+}
+
+static int64_t thread_cpu_ns(void) {
+    struct timespec cpu = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+    return cpu.tv_sec * 1000000000LL + cpu.tv_nsec;
+}
+
+int64_t timing_read_cpu(int64_t now_ns) {
+    struct cpu_reading before = last_cpu_reading;
+    last_cpu_reading = (struct cpu_reading){now_ns, thread_cpu_ns()};
+    int64_t off_cpu = (now_ns - before.at_ns) - (last_cpu_reading.cpu_ns - before.cpu_ns);
+    return before.at_ns && off_cpu > 0 ? off_cpu : 0;
+}
+
 /* For how long this thread has wanted a CPU and had none, since it last asked. */
 static int64_t preempted_ns(int64_t now_ns) {
-    struct timespec cpu = {0};
     struct rusage counts = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
     getrusage(RUSAGE_THREAD, &counts);
     struct thread_usage before = last_usage;
-    last_usage =
-        (struct thread_usage){now_ns, cpu.tv_sec * 1000000000LL + cpu.tv_nsec, counts.ru_nvcsw};
+    last_usage = (struct thread_usage){now_ns, thread_cpu_ns(), counts.ru_nvcsw};
     int64_t off_cpu = (now_ns - before.at_ns) - (last_usage.cpu_ns - before.cpu_ns);
     return last_usage.sleeps == before.sleeps && off_cpu > 0 ? off_cpu : 0;
 }
 
-int64_t timing_poll_start(int64_t now_ns) {
-    int64_t polled = atomic_load_explicit(&timing.poll_ended_ns, memory_order_relaxed);
+int64_t timing_poll_start(const struct rank_record *record, int64_t now_ns) {
+    int64_t polled = atomic_load_explicit(&record->poll_ended_ns, memory_order_relaxed);
     int64_t gap = now_ns - polled;
     bool was_spinning = spinning;
     spinning = gap < SPIN_NS;

@@ -3,6 +3,7 @@
 #include "client/jvm.h"
 #include "rank/figures.h"
 #include "rank/node_file.h"
+#include "rank/sampler/history.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -10,17 +11,46 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static struct records lines_of(const char *host, int node, int nodes, int ranks) {
-    struct records lines = {0};
+enum { SECOND = 1000000000, SECONDS = 10, MOST_RANKS = 256 };
+
+/* The nodes wait for 10% to 40% of their time. Each has as many rows as a collector would keep. */
+static struct records lines_of(const char *host, int number, int nodes, int ranks) {
+    static struct rank_record record;
+    static struct node_rank storage[MOST_RANKS];
+    static struct node_rank *list[MOST_RANKS];
+    static struct node node;
+    node = (struct node){
+        .first = {.size = nodes * ranks, .local_size = ranks}, .ranks = list, .count = ranks};
+    snprintf(node.host, sizeof node.host, "%s", host);
+    history_start(&node.history, &node.first, 0);
     for (int i = 0; i < ranks; i++) {
-        struct rank_record record = {.rank = node * ranks + i, .size = nodes * ranks};
-        record.span.word = 9000000000ULL << HOLDER_BITS;
-        record.mpi.word = 1000000000ULL * (unsigned)(node % 4) << HOLDER_BITS;
-        struct figures rank = {&record, .has_outcome = true, .outcome.ended_ns = 10000000000};
-        records_addf(&rank.cores, "=%d", i);
-        figures_add_line(&rank, host, &lines);
-        records_free(&rank.cores);
+        list[i] = &storage[i];
+        *list[i] = (struct node_rank){.entry = {number * ranks + i, nodes * ranks},
+                                      .record = &record,
+                                      .has_outcome = true,
+                                      .rows = calloc(node.history.capacity, sizeof *list[i]->rows)};
+        records_addf(&list[i]->cores, "=%d", i);
+        idset_add(&node.cpus, i);
     }
+    for (int64_t ns = 0; ns <= (int64_t)SECONDS * SECOND; ns += SECOND / 10) {
+        node.counters.of[CLOCK] = ns;
+        for (int i = 0; i < ranks; i++) {
+            int64_t *counter = list[i]->counters.of;
+            counter[PRESENT] = counter[SPAN] = counter[SEEN] = counter[RUN] = counter[BUSIEST] = ns;
+            counter[MPI] = ns / 10 * (1 + number % 4);
+        }
+        if (history_wants(&node.history, ns)) {
+            history_add(&node);
+        }
+        glances_add(&node.history.glances, (struct glance){.working = ranks}, ns);
+    }
+    struct records lines = {0};
+    figures_add_node(&node, &lines);
+    for (int i = 0; i < ranks; i++) {
+        records_free(&list[i]->cores);
+        free(list[i]->rows);
+    }
+    free(node.history.rows);
     return lines;
 }
 

@@ -1,8 +1,8 @@
 #include "rank/preload/lending/lending.h"
 
 #include "rank/preload/lending/owner.h"
+#include "rank/preload/own_record.h"
 #include "rank/quick_clock.h"
-#include "rank/record.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 static struct rank_record *record;
 static struct borrower borrower;
@@ -34,7 +33,7 @@ void lending_open(void) {
         return;
     }
     int before = errno;
-    record = record_of(record_holder_of(getpid()));
+    record = own_record();
     if (record && plan_is_for(record) && stopwatch_holders(stopwatch_load(&record->span)) == 0) {
         borrower = (struct borrower){.lending = &record->lending, .plan = lending_plan()};
         owner_open(&record->lending, !strpbrk(record->cpus, ",-"));

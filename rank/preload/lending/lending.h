@@ -19,7 +19,11 @@ void lending_leave_mpi(void);
 struct borrower *lending_pause(void);
 void lending_resume(const struct borrower *paused);
 
-/* NULL for a function of OpenMP that is left alone. */
+/* These run a parallel region, on borrowed cores too if there are any. */
+call_handler lending_gcc_region;
+call_handler lending_llvm_region;
+
+/* For OpenMP's other functions. NULL for one that is left alone. */
 call_handler *lending_handler(const char *name);
 
 #endif

@@ -64,7 +64,7 @@ static void end_team(void) {
     lending_resume(region_end());
 }
 
-static enum call_end on_gcc_region(struct call *call) {
+enum call_end lending_gcc_region(struct call *call) {
     if (!begin_team(call, GCC_BODY, 1, (int)*call_word(call, GCC_THREADS))) {
         return call_through(call, GCC_WORDS);
     }
@@ -76,7 +76,7 @@ static enum call_end on_gcc_region(struct call *call) {
     return CALL_RETURNS;
 }
 
-static enum call_end on_llvm_region(struct call *call) {
+enum call_end lending_llvm_region(struct call *call) {
     int count = (int)*call_word(call, LLVM_COUNT);
     int clause = next_clause;
     next_clause = 0;
@@ -130,13 +130,11 @@ static enum call_end on_get_num_procs(struct call *call) {
 }
 
 call_handler *lending_handler(const char *name) {
-    /* Names that begin so include Fortran's. The older GOMP_parallel_start has no handler. */
+    /* Names that begin so include Fortran's. */
     static const struct {
         const char *start;
         call_handler *handler;
     } HANDLERS[] = {
-        {"GOMP_parallel", on_gcc_region},
-        {"__kmpc_fork_call", on_llvm_region},
         {"__kmpc_push_num_threads_", on_other_llvm_clause},
         {"__kmpc_push_num_threads", on_llvm_clause},
         {"omp_get_max_threads", on_get_max_threads},
@@ -149,9 +147,7 @@ call_handler *lending_handler(const char *name) {
     for (size_t i = 0; i < sizeof HANDLERS / sizeof *HANDLERS; i++) {
         const char *start = HANDLERS[i].start;
         if (name[0] == start[0] && strncmp(name, start, strlen(start)) == 0) {
-            bool is_other_call = strstr(name, "_start") || strstr(name, "_end") ||
-                                 strcmp(name, "__kmpc_fork_call_if") == 0;
-            return is_other_call ? NULL : HANDLERS[i].handler;
+            return HANDLERS[i].handler;
         }
     }
     return NULL;

@@ -144,7 +144,7 @@ static void names_tell_the_kind(void) {
         {"MPI_BARRIER", BLOCKS},
         {"mpi_recv_f08ts_large_", BLOCKS},
         {"MPI_Not_yet_invented", BLOCKS},
-        {"MPI_File_write_all_c", BLOCKS},
+        {"MPI_File_write_all_c", USES_FILE},
         {"MPI_Isend_c", RETURNS},
         {"MPI_Get_accumulate", RETURNS},
         {"mpi_iprobe__", POLLS},

@@ -12,6 +12,7 @@ import jbind.gpu.VisibleGpus;
 import jbind.placement.Allocation;
 import jbind.placement.CpuLimits;
 import jbind.placement.Layout;
+import jbind.topology.Cores;
 import jbind.topology.Gpu;
 import jbind.topology.Memory;
 import jbind.topology.Node;
@@ -44,6 +45,12 @@ public record Step(
       Inherited inherited,
       List<String> notes) {
     this(node, ranks, cpus, mems, gpus, inherited, notes, Layout.FREE, CpuLimits.NONE);
+  }
+
+  /** The numbers of its cores and GPUs, as client/profile.h takes them. */
+  public String held() {
+    Allocation allocation = allocation();
+    return Cores.within(node.cores(), allocation.cpus()).size() + " " + allocation.gpus().size();
   }
 
   public Step withRanks(int count) {

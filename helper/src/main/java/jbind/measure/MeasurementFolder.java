@@ -17,13 +17,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jbind.account.Timeline;
 import jbind.base.BadInputException;
 import jbind.base.IdSet;
 import jbind.binding.MarkerFiles;
 import jbind.profile.JobProfile;
-import jbind.profile.RankTimes;
-import jbind.profile.Tally;
 import jbind.rank.Origin;
+import jbind.samples.RankTimes;
 
 /** Reads what the ranks left, and adds a row for each rank or worker that left nothing. */
 public final class MeasurementFolder {
@@ -38,7 +38,7 @@ public final class MeasurementFolder {
   private final Map<String, BitSet> seen = new TreeMap<>();
   private final Map<String, Integer> sizes = new HashMap<>();
   private final Totals totals = new Totals();
-  private final Map<String, Tally> tallies = new TreeMap<>();
+  private final LaunchProfiles launches;
 
   /** Most ranks have the same texts and formulas; one copy of each keeps a large report small. */
   private final Map<String, String> texts = new HashMap<>();
@@ -48,6 +48,7 @@ public final class MeasurementFolder {
 
   private MeasurementFolder(boolean keepFailed) {
     this.keepFailed = keepFailed;
+    launches = new LaunchProfiles(keepFailed);
   }
 
   /**
@@ -89,10 +90,8 @@ public final class MeasurementFolder {
     ranks.set(entry.rank());
     sizes.merge(entry.launch(), entry.size(), Math::max);
     totals.noteParts(entry);
-    String ending = RankFile.text(folder.resolve(RankFile.STATUS)).strip();
-    String status =
-        ENDING.matcher(ending).matches() ? ending.replace("exit 0", Row.OK) : Row.UNFINISHED;
-    boolean counts = status.equals(Row.OK) || keepFailed;
+    String status = statusOf(folder, entry);
+    boolean counts = status.equals(Row.OK) || status.equals(Row.ENDED) || keepFailed;
     Map<Quantity, Double> values = readValues(folder, entry, counts);
     if (!counts) {
       values.replaceAll((quantity, value) -> Double.NaN);
@@ -102,6 +101,19 @@ public final class MeasurementFolder {
     if (!(hasWorkers && values.isEmpty() && status.equals(Row.OK))) {
       add(entry, null, entry.cpus(), status, values);
     }
+  }
+
+  private static String statusOf(Path folder, RankFile entry) throws IOException {
+    String ending = RankFile.text(folder.resolve(RankFile.STATUS)).strip();
+    if (ENDING.matcher(ending).matches()) {
+      return ending.replace("exit 0", Row.OK);
+    }
+    boolean hasEnded =
+        entry.tool() == Tool.PROFILE
+            && RankTimes.read(RankFile.text(folder.resolve(RankFile.PROFILE)))
+                .filter(times -> times.statusUnknown() && !times.failed())
+                .isPresent();
+    return hasEnded ? Row.ENDED : Row.UNFINISHED;
   }
 
   /** {@code counts} is whether the rank's values will be part of the totals. */
@@ -127,8 +139,8 @@ public final class MeasurementFolder {
       }
       case PROFILE -> {
         Optional<RankTimes> times = RankTimes.read(text);
-        Tally tally = tallies.computeIfAbsent(entry.launch(), launch -> new Tally());
-        times.filter(unused -> counts).ifPresent(tally::add);
+        launches.addNode(entry.launch(), RankFile.text(folder.resolve(RankFile.NODE)));
+        times.filter(unused -> counts).ifPresent(own -> launches.addRank(entry.launch(), own));
         yield times.map(ProfileValues::of).orElseGet(HashMap::new);
       }
     };
@@ -205,13 +217,15 @@ public final class MeasurementFolder {
     List<Report.Summary> summaries = totals.summaries(rows.size());
     warnings.addAll(totals.warnings(summaries));
     Map<String, JobProfile> profiles = new TreeMap<>();
-    tallies.forEach(
-        (launch, tally) -> {
-          if (!tally.isEmpty()) {
-            profiles.put(launch, tally.profile());
-          }
-        });
-    return new Report(rows, summaries, profiles, warnings);
+    Map<String, Timeline> timelines = new TreeMap<>();
+    launches
+        .finish()
+        .forEach(
+            (launch, tally) -> {
+              profiles.put(launch, tally.profile());
+              timelines.put(launch, tally.timeline());
+            });
+    return new Report(rows, summaries, profiles, timelines, warnings);
   }
 
   private static List<String> list(Path folder) throws IOException {

@@ -3,7 +3,7 @@ package jbind.measure;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import jbind.measure.Quantity.Merge;
-import jbind.profile.RankTimes;
+import jbind.samples.RankTimes;
 
 /** A profiled rank's times as the values of a report. */
 public final class ProfileValues {

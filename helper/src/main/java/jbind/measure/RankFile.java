@@ -50,6 +50,9 @@ record RankFile(
   static final String COUNTS = "counts.csv";
   static final String PROFILE = "profile.json";
 
+  /** The samples of a node's profiled ranks, in the folder of the first of them. */
+  static final String NODE = "node.jsonl";
+
   /** Written by process/ending.c once the command has ended: {@code exit N} or {@code signal N}. */
   static final String STATUS = "status";
 

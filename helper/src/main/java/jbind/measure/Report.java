@@ -2,6 +2,7 @@ package jbind.measure;
 
 import java.util.List;
 import java.util.Map;
+import jbind.account.Timeline;
 import jbind.profile.Efficiency;
 import jbind.profile.JobProfile;
 
@@ -9,11 +10,13 @@ import jbind.profile.JobProfile;
  * Measured ranks, and each quantity over all of them.
  *
  * @param profiles of each launch that was profiled, by its name
+ * @param timelines of the same launches
  */
 public record Report(
     List<Row> rows,
     List<Summary> summaries,
     Map<String, JobProfile> profiles,
+    Map<String, Timeline> timelines,
     List<String> warnings) {
   /**
    * Over the ranks that have a value; null where none has.

@@ -6,7 +6,8 @@ import java.util.Map;
  * One rank of a report, or one worker of a rank.
  *
  * @param worker its number in a pool or a nested {@code jbind run}; null for the rank itself
- * @param status {@code ok}, {@code exit N}, {@code signal N}, {@code unfinished} or {@code no data}
+ * @param status {@code ok}, {@code exit N}, {@code signal N}, {@code ended}, {@code unfinished} or
+ *     {@code no data}
  * @param place null unless the rank was profiled
  * @param values NaN where an event was asked for but has no value
  */
@@ -20,6 +21,7 @@ public record Row(
     Place place,
     Map<Quantity, Double> values) {
   static final String OK = "ok";
+  static final String ENDED = "ended";
   static final String UNFINISHED = "unfinished";
   static final String NO_DATA = "no data";
 

@@ -3,23 +3,28 @@ package jbind.profile;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import jbind.account.Account;
+import jbind.account.Accounting;
+import jbind.account.Timeline;
 import jbind.rank.Doubt;
+import jbind.samples.NodeSamples;
+import jbind.samples.RankTimes;
 
-/** Adds up the ranks of one launch as they are read, and keeps only a little for each node. */
+/** Adds up the ranks of one launch as they are read, and keeps only a little of each. */
 public final class Tally {
   private static final String NO_MPI =
       "no MPI was seen; the program has none, is linked statically, or runs in a container";
-  private static final double SECONDS_FOR_ADVICE = 1;
 
   private static final class NodeTally {
     final BitSet cores = new BitSet();
     final DoubleSummaryStatistics useful = new DoubleSummaryStatistics();
-    int ranks;
   }
 
   private final Map<String, NodeTally> nodes = new HashMap<>();
+  private final Accounting accounting = new Accounting();
   private final BitSet ranks = new BitSet();
   private final DoubleSummaryStatistics useful = new DoubleSummaryStatistics();
   private RankTimes mostUseful;
@@ -29,7 +34,7 @@ public final class Tally {
   private int killed;
   private int launchers;
   private int doubts;
-  private int mostCores;
+  private int withoutStatus;
   private long spanNs;
   private double cpuSeconds;
   private long memoryBytes;
@@ -37,14 +42,26 @@ public final class Tally {
   private double lentSeconds;
   private double borrowedSeconds;
 
-  /** Leaves out lines that are damaged. */
-  public void addLines(String lines) {
-    for (String line : lines.split("\n", -1)) {
-      Optional<RankTimes> rank = line.isEmpty() ? Optional.empty() : RankTimes.read(line);
-      if (rank.isPresent()) {
-        add(rank.get());
-      }
+  /** Takes the lines of one node's file, and leaves out those that are damaged. */
+  public void addLines(String text) {
+    NodeSamples.Lines lines = NodeSamples.read(text);
+    add(lines.times(), lines.node());
+  }
+
+  /** The samples may be null. They count only if all the ranks are new. */
+  public void add(List<RankTimes> times, NodeSamples samples) {
+    boolean areNew = true;
+    for (RankTimes rank : times) {
+      areNew &= !ranks.get(rank.rank());
+      add(rank);
     }
+    if (samples != null && areNew) {
+      accounting.add(samples);
+    }
+  }
+
+  public Timeline timeline() {
+    return accounting.timeline();
   }
 
   /** The ranks of the launch; 0 until one is added. */
@@ -64,15 +81,13 @@ public final class Tally {
     ranks.set(rank.rank());
     nodes.putIfAbsent(rank.host(), new NodeTally());
     NodeTally node = nodes.get(rank.host());
-    int[] cores = rank.coreSet().toArray();
-    for (int core : cores) {
+    for (int core : rank.coreSet().toArray()) {
       node.cores.set(core);
     }
-    node.ranks++;
-    mostCores = Math.max(mostCores, cores.length);
     size = Math.max(size, rank.size());
     failed += rank.failed() || rank.killed() ? 1 : 0;
     killed += rank.killed() ? 1 : 0;
+    withoutStatus += rank.statusUnknown() ? 1 : 0;
     launchers += Doubt.STARTED_RANKS.isIn(rank.doubts()) ? 1 : 0;
     doubts |= rank.doubts();
     cpuSeconds += rank.cpuNs() / 1e9;
@@ -98,10 +113,8 @@ public final class Tally {
   public JobProfile profile() {
     int timed = (int) useful.getCount();
     int cores = 0;
-    boolean crowded = false;
     for (NodeTally node : nodes.values()) {
       cores += node.cores.cardinality();
-      crowded |= node.ranks > node.cores.cardinality();
     }
     double elapsed = longest.elapsedNs() / 1e9;
     Double busy = cores > 0 && killed == 0 ? Efficiency.share(cpuSeconds, cores * elapsed) : null;
@@ -110,21 +123,15 @@ public final class Tally {
         timed > 0
             ? new JobProfile.Slowest(mostUseful.rank(), mostUseful.host(), useful.getMax())
             : new JobProfile.Slowest(longest.rank(), longest.host(), elapsed);
-    boolean whole = hasAllRanks() && failed == 0 && (timed == 0 || timed == size);
-    boolean longEnough = (timed > 0 ? spanNs / 1e9 : elapsed) >= SECONDS_FOR_ADVICE;
-    Advice advice =
-        new Advice(
-            efficiency,
-            slowest,
-            crowded,
-            timed > 0 && mostUseful.coreSet().size() < mostCores,
-            cores > size ? busy : null);
+    Account account = accounting.isEmpty() ? null : accounting.account();
+    boolean hasCause = account != null && !account.causes().isEmpty();
     return new JobProfile(
         size,
         ranks.cardinality(),
         timed,
         failed,
         killed,
+        withoutStatus,
         nodes.size(),
         elapsed,
         timed > 0 ? spanNs / 1e9 : null,
@@ -136,7 +143,8 @@ public final class Tally {
         killed == 0 ? rounded(cpuSeconds) : null,
         killed == 0 ? memoryBytes : null,
         lends ? new JobProfile.Lending(rounded(lentSeconds), rounded(borrowedSeconds)) : null,
-        whole && longEnough ? advice.sentence() : null);
+        hasCause ? account.causes().get(0).advice() : null,
+        account);
   }
 
   private static double rounded(double seconds) {
@@ -156,11 +164,6 @@ public final class Tally {
   }
 
   private String whyUntimed() {
-    for (Doubt doubt : Doubt.values()) {
-      if (doubt.isIn(doubts)) {
-        return doubt.reason;
-      }
-    }
-    return NO_MPI;
+    return Objects.requireNonNullElse(Doubt.reasonIn(doubts), NO_MPI);
   }
 }

@@ -94,6 +94,9 @@ public final class Reply {
     }
     report(binding);
     profileIfAsked(binding.options());
+    if (binding.options().profiles() && binding.knowsCpus()) {
+      set("JBIND_HELD", binding.step().held());
+    }
     if (binding.lends()) {
       add("lend", "");
     }

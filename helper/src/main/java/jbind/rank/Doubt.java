@@ -9,11 +9,21 @@ public enum Doubt {
   CALLS_NOT_SEEN(8, "some of the program's MPI calls could not be redirected");
 
   private final int bit;
-  public final String reason;
+  private final String reason;
 
   Doubt(int bit, String reason) {
     this.bit = bit;
     this.reason = reason;
+  }
+
+  /** That of the first doubt among the bits, or null. */
+  public static String reasonIn(int bits) {
+    for (Doubt doubt : values()) {
+      if (doubt.isIn(bits)) {
+        return doubt.reason;
+      }
+    }
+    return null;
   }
 
   public boolean isIn(int bits) {

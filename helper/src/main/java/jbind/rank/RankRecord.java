@@ -37,8 +37,8 @@ public record RankRecord(
   private static final int HOLDER_BITS = 10;
 
   /** The record that this process keeps, if any. */
-  public static Optional<RankRecord> keptBy(Path proc, int parent) {
-    Path file = proc.resolve(parent + "/fd/3");
+  public static Optional<RankRecord> keptBy(Path proc, int holder) {
+    Path file = proc.resolve(holder + "/fd/3");
     try {
       if (!Files.readSymbolicLink(file).toString().equals(TARGET)) {
         return Optional.empty();

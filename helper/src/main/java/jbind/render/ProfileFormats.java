@@ -1,7 +1,12 @@
 package jbind.render;
 
+import static jbind.base.Amounts.percent;
+import static jbind.base.Amounts.seconds;
+
 import java.util.ArrayList;
 import java.util.List;
+import jbind.account.Account;
+import jbind.base.Amounts;
 import jbind.base.Text;
 import jbind.profile.Efficiency;
 import jbind.profile.JobProfile;
@@ -12,16 +17,19 @@ public final class ProfileFormats {
 
   /** The first line is a heading for the others. */
   public static List<String> lines(JobProfile profile) {
-    List<String> lines = new ArrayList<>(List.of(heading(profile), efficiency(profile)));
-    if (profile.efficiency().isKnown() && profile.untimedBecause() != null) {
-      lines.add(
-          "those figures cover "
-              + Text.count(profile.timedRanks(), "rank")
-              + "; in the others, "
-              + profile.untimedBecause());
+    List<String> lines = new ArrayList<>(List.of(heading(profile)));
+    if (profile.account() != null) {
+      lines.addAll(AccountLines.of(profile.account()));
     }
-    if (profile.size() > 1) {
-      lines.add(slowest(profile));
+    lines.addAll(figures(profile));
+    return lines;
+  }
+
+  /** The lines that follow the causes. */
+  static List<String> figures(JobProfile profile) {
+    List<String> lines = new ArrayList<>();
+    if (profile.efficiency().isKnown() && profile.size() > 1) {
+      lines.add(efficiency(profile));
     }
     lines.add(resources(profile));
     if (profile.lending() != null) {
@@ -35,41 +43,43 @@ public final class ProfileFormats {
       lines.add(
           Text.count(profile.failedRanks(), "rank") + " failed, so the work may not be whole");
     }
-    if (profile.advice() != null) {
-      lines.add(profile.advice());
+    if (profile.ranksWithoutStatus() > 0) {
+      lines.add(
+          "only the launcher knows the status of "
+              + Text.count(profile.ranksWithoutStatus(), "rank"));
     }
     return lines;
   }
 
-  private static String heading(JobProfile profile) {
+  static String heading(JobProfile profile) {
     String part = profile.ranks() < profile.size() ? "only " + profile.ranks() + " of " : "";
+    Account account = profile.account();
     return "profile of "
         + part
         + Text.count(profile.size(), "rank")
         + " on "
         + Text.count(profile.nodes(), "node")
         + ": "
-        + seconds(profile.elapsedSeconds())
-        + " elapsed";
+        + (account == null ? "" : percent(account.useful()) + " of the time was useful work, on ")
+        + Text.count(account == null ? profile.cores() : account.cores(), "core")
+        + " for "
+        + Amounts.duration(profile.elapsedSeconds());
   }
 
   private static String efficiency(JobProfile profile) {
     Efficiency figures = profile.efficiency();
-    if (!figures.isKnown()) {
-      return "efficiency unknown: "
-          + (profile.untimedBecause() == null
-              ? "only one rank was timed"
-              : profile.untimedBecause());
-    }
     return efficiency(
-        figures,
-        profile.nodes() == 1
-            ? ""
-            : " ("
-                + percent(figures.loadBalanceWithinNodes())
-                + " within nodes, "
-                + percent(figures.loadBalanceBetweenNodes())
-                + " between)");
+            figures,
+            profile.nodes() == 1
+                ? ""
+                : " ("
+                    + percent(figures.loadBalanceWithinNodes())
+                    + " within nodes, "
+                    + percent(figures.loadBalanceBetweenNodes())
+                    + " between)")
+        + (profile.timedRanks() < profile.ranks()
+            ? ", over " + Text.count(profile.timedRanks(), "rank")
+            : "");
   }
 
   static String efficiency(Efficiency figures, String aboutBalance) {
@@ -82,47 +92,24 @@ public final class ProfileFormats {
         + percent(figures.parallel());
   }
 
-  private static String slowest(JobProfile profile) {
-    JobProfile.Slowest slowest = profile.slowest();
-    String time =
-        profile.timedRanks() == 0
-            ? ""
-            : " useful, of " + seconds(profile.mpiElapsedSeconds()) + " from MPI_Init on";
-    return "slowest is rank "
-        + slowest.rank()
-        + " on "
-        + Text.oneLine(slowest.host())
-        + ": "
-        + seconds(slowest.seconds())
-        + time;
-  }
-
   private static String resources(JobProfile profile) {
+    Long onNode = profile.account() == null ? null : profile.account().nodeMemoryBytes();
     if (profile.killedRanks() > 0) {
-      return "CPU time and memory unknown: "
+      return "CPU time unknown: "
           + Text.count(profile.killedRanks(), "rank")
-          + " ended by SIGKILL from outside";
+          + " ended by SIGKILL from outside"
+          + (onNode == null ? "" : "; " + memoryOfNode(profile, onNode));
     }
-    return Text.count(profile.cores(), "core")
-        + " "
-        + percent(profile.coresBusy())
-        + " busy"
-        + (profile.timedRanks() > 0 ? " (spinning in MPI too), " : ", ")
-        + seconds(profile.cpuSeconds())
-        + " of CPU time; the largest process held "
-        + Math.max(1, Math.round(profile.memoryBytes() / (double) (1 << 20)))
-        + " MiB";
+    return Amounts.duration(profile.cpuSeconds())
+        + " of CPU time; "
+        + (onNode == null
+            ? "the largest process held " + Amounts.bytes((double) profile.memoryBytes())
+            : memoryOfNode(profile, onNode));
   }
 
-  static String percent(Double share) {
-    return share == null ? "unknown" : Math.round(100 * share) + "%";
-  }
-
-  static String seconds(double seconds) {
-    int decimals = seconds < 0.1 ? 3 : seconds < 10 ? 2 : seconds < 100 ? 1 : 0;
-    long unit = Math.round(Math.pow(10, decimals));
-    long units = Math.round(seconds * unit);
-    String fraction = Long.toString(unit + units % unit).substring(1);
-    return units / unit + (decimals > 0 ? "." : "") + fraction + " s";
+  private static String memoryOfNode(JobProfile profile, long bytes) {
+    return "memory peaked at "
+        + Amounts.bytes((double) bytes)
+        + (profile.nodes() > 1 ? " on one node" : "");
   }
 }

@@ -1,5 +1,10 @@
 package jbind.render;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jbind.account.Account;
+import jbind.account.Cause;
 import jbind.base.Text;
 import jbind.profile.Efficiency;
 import jbind.profile.JobProfile;
@@ -18,6 +23,7 @@ public final class ProfileJson {
         .with("timed_ranks", profile.timedRanks())
         .with("failed_ranks", profile.failedRanks())
         .with("killed_ranks", profile.killedRanks())
+        .with("ranks_without_status", profile.ranksWithoutStatus())
         .with("nodes", profile.nodes())
         .with("elapsed_seconds", profile.elapsedSeconds())
         .with("mpi_elapsed_seconds", profile.mpiElapsedSeconds())
@@ -30,7 +36,43 @@ public final class ProfileJson {
         .with("memory_bytes", profile.memoryBytes())
         .with("lending", profile.lending() == null ? null : of(profile.lending()))
         .with("advice", profile.advice())
+        .with(profile.account())
         .toString();
+  }
+
+  /** One object with the keys that an account adds to a summary. */
+  static String of(Account account) {
+    return new ProfileJson().with(account).toString();
+  }
+
+  private ProfileJson with(Account account) {
+    ProfileJson shares = new ProfileJson();
+    List<ProfileJson> causes = new ArrayList<>();
+    List<String> unknown = new ArrayList<>();
+    if (account == null) {
+      return with("node_memory_bytes", null)
+          .with("account", null)
+          .with("causes", causes)
+          .with("unknown_causes", null);
+    }
+    for (Map.Entry<String, Double> use : account.shares().entrySet()) {
+      shares.with(use.getKey(), use.getValue());
+    }
+    for (Cause cause : account.causes()) {
+      causes.add(
+          new ProfileJson()
+              .with("name", cause.name())
+              .with("share", cause.share())
+              .with("evidence", cause.evidence())
+              .with("advice", cause.advice()));
+    }
+    for (String name : account.unknown()) {
+      unknown.add('"' + name + '"');
+    }
+    return with("node_memory_bytes", account.nodeMemoryBytes())
+        .with("account", shares)
+        .with("causes", causes)
+        .with("unknown_causes", unknown);
   }
 
   private static ProfileJson of(Efficiency figures) {
@@ -55,12 +97,14 @@ public final class ProfileJson {
         .with("borrowed_seconds", lending.borrowedSeconds());
   }
 
-  /** The value is a text, a number, another object, or null. */
+  /** The value is a text, a number, another object, a list of JSON, or null. */
   private ProfileJson with(String key, Object value) {
     members.append(members.isEmpty() ? "\"" : ",\"").append(key).append("\":");
     if (value instanceof String text) {
       String escaped = Text.oneLine(text).replace("\\", "\\\\").replace("\"", "\\\"");
       members.append('"').append(escaped).append('"');
+    } else if (value instanceof List<?> list) {
+      members.append('[').append(Text.commas(list)).append(']');
     } else {
       members.append(value);
     }

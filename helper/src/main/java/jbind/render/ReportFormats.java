@@ -16,6 +16,7 @@ import jbind.measure.Report;
 import jbind.measure.Report.Summary;
 import jbind.measure.Row;
 import jbind.profile.Efficiency;
+import jbind.profile.JobProfile;
 
 /** A report as JSON or CSV. What is missing is null or empty: never 0. */
 public final class ReportFormats {
@@ -49,7 +50,11 @@ public final class ReportFormats {
       json.endObject();
     }
     json.endObject().name("efficiency").jsonValue(SampleFormats.JSON.toJson(report.efficiency()));
-    json.name("profiles").jsonValue(SampleFormats.JSON.toJson(report.profiles()));
+    json.name("profiles").beginObject();
+    for (Map.Entry<String, JobProfile> launch : report.profiles().entrySet()) {
+      json.name(launch.getKey()).jsonValue(ProfileJson.of(launch.getValue()));
+    }
+    json.endObject();
     json.name("warnings").beginArray();
     for (String warning : report.warnings()) {
       json.value(warning);

@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import jbind.account.Timeline;
+import jbind.base.Amounts;
 import jbind.measure.ProfileValues;
 import jbind.measure.Report;
 import jbind.measure.Row;
@@ -20,6 +22,8 @@ import jbind.profile.JobProfile;
 public final class ReportPage {
   /** Browsers are slow with more, and nobody reads them. */
   private static final int MOST_ROWS = 2000;
+
+  private static final int MOST_UNFOLDED_ROWS = 32;
 
   private final PrintWriter out;
 
@@ -35,21 +39,27 @@ public final class ReportPage {
     report.warnings().forEach(warning -> page.element("p", "Warning: " + warning));
     Map<String, List<Row>> launches =
         report.rows().stream().collect(Collectors.groupingBy(Row::launch));
-    report.profiles().forEach((name, profile) -> page.profile(name, profile, launches.get(name)));
+    report
+        .profiles()
+        .forEach(
+            (name, profile) ->
+                page.profile(name, profile, report.timelines().get(name), launches.get(name)));
     page.tables(report);
     out.println("</body></html>");
   }
 
-  private void profile(String launch, JobProfile profile, List<Row> ranks) {
-    element("h2", launch);
-    out.print("<div class=figures>");
-    figure("Load balance", profile.efficiency().loadBalance());
-    figure("Communication efficiency", profile.efficiency().communication());
-    figure("Parallel efficiency", profile.efficiency().parallel());
-    figure("Cores busy", profile.coresBusy());
-    out.println("</div><ul>");
-    ProfileFormats.lines(profile).forEach(line -> element("li", line));
+  private void profile(String launch, JobProfile profile, Timeline timeline, List<Row> ranks) {
+    element("h2", launch + ": " + ProfileFormats.heading(profile));
+    if (profile.account() != null) {
+      out.println(AccountPicture.bar(profile.account()));
+      out.println(AccountPicture.causes(profile.account()));
+      element("h3", "What each rank did over time");
+      out.println(AccountPicture.timeline(timeline));
+    }
+    out.println("<ul>");
+    ProfileFormats.figures(profile).forEach(line -> element("li", line));
     out.println("</ul>");
+    open("Each rank's times and cores", ranks.size());
     List<Row> shown = extremes(ranks);
     if (shown.size() < ranks.size()) {
       element("p", "These are the " + shown.size() + " ranks with the least and most useful time.");
@@ -61,11 +71,13 @@ public final class ReportPage {
         <i class=useful></i>Useful <i class=mpi></i>MPI <i class=untimed></i>Not timed\
         <th>Useful<th>MPI""");
     shown.forEach(rank -> rank(rank, longest));
-    out.println("</table>");
+    out.println("</table></details>");
   }
 
-  private void figure(String name, Double share) {
-    out.print("<div><b>" + ProfileFormats.percent(share) + "</b>" + name + "</div>");
+  /** A long table starts folded, so that it hides nothing. */
+  private void open(String title, int rows) {
+    out.println("<details" + (rows > MOST_UNFOLDED_ROWS ? "" : " open") + ">");
+    element("summary", title);
   }
 
   private static double usefulOrNone(Row rank) {
@@ -114,7 +126,7 @@ public final class ReportPage {
       out.print(SvgBox.escape(rank.status()));
     }
     for (Double seconds : Arrays.asList(useful, mpi)) {
-      element("td", seconds == null ? "unknown" : ProfileFormats.seconds(seconds));
+      element("td", seconds == null ? "unknown" : Amounts.seconds(seconds));
     }
   }
 
@@ -125,7 +137,9 @@ public final class ReportPage {
   private void tables(Report report) {
     List<Row> shown = report.rows().subList(0, Math.min(MOST_ROWS, report.rows().size()));
     for (ReportTable table : ReportTable.of(report, shown)) {
-      element("h2", table.region().isEmpty() ? "All values" : "Region " + table.region());
+      open(
+          table.region().isEmpty() ? "All values" : "Region " + table.region(),
+          report.profiles().isEmpty() ? 0 : shown.size());
       if (shown.size() < report.rows().size()) {
         element("p", "These are the first " + shown.size() + " ranks. The totals are of all.");
       }
@@ -135,7 +149,7 @@ public final class ReportPage {
             out.print("<tr>");
             cells.forEach(text -> element("td", text));
           });
-      out.println("</table>");
+      out.println("</table></details>");
     }
   }
 

@@ -3,8 +3,13 @@ package jbind.render;
 import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonSerializer;
 import java.util.ArrayList;
 import java.util.List;
+import jbind.account.Account;
+import jbind.base.Amounts;
+import jbind.base.Text;
 import jbind.watch.Sample;
 
 /** One sample of a watch, as a table or as one line of JSON. */
@@ -28,6 +33,10 @@ public final class SampleFormats {
       new GsonBuilder()
           .serializeNulls()
           .disableHtmlEscaping()
+          .registerTypeAdapter(
+              Account.class,
+              (JsonSerializer<Account>)
+                  (account, type, context) -> JsonParser.parseString(ProfileJson.of(account)))
           .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
           .create();
 
@@ -64,7 +73,29 @@ public final class SampleFormats {
     }
     int columns = lends ? HEADINGS.size() : HEADINGS.indexOf(profiled ? "lent" : "mpi%");
     rows.replaceAll(row -> row.subList(0, columns));
-    return Columns.align(rows) + figures(sample) + " at " + sample.time() + "\n" + warnings;
+    return Columns.align(rows)
+        + figures(sample)
+        + " at "
+        + sample.time()
+        + "\n"
+        + causes(sample)
+        + warnings;
+  }
+
+  private static String causes(Sample sample) {
+    StringBuilder text = new StringBuilder();
+    sample
+        .accounts()
+        .forEach(
+            (launch, account) -> {
+              text.append(
+                  Text.oneLine(launch)
+                      + ": lately "
+                      + Amounts.percent(account.useful())
+                      + " of the time on this node was useful work\n");
+              AccountLines.of(account).forEach(line -> text.append("  " + line + "\n"));
+            });
+    return text.toString();
   }
 
   /** Ranks that wait in MPI spin, so their CPU use is no load balance. */
@@ -77,7 +108,7 @@ public final class SampleFormats {
   }
 
   private static String coreTime(Double seconds) {
-    return seconds == null ? "-" : ProfileFormats.seconds(seconds).replace(" ", "");
+    return seconds == null ? "-" : Amounts.seconds(seconds).replace(" ", "");
   }
 
   private static String remote(Sample.RankSample rank) {

@@ -57,6 +57,7 @@ public final class TuneJson {
     json.addProperty("figure", result.canWin() ? result.figure() : null);
     json.addProperty("runs", result.counted().size());
     json.add("efficiency", Efficiencies.json(result.efficiency()));
+    json.add("account", result.losses().json());
     json.addProperty("command", findings.subject().command().line(result.shape()));
     return json;
   }

@@ -46,12 +46,15 @@ public final class TuneTable {
     boolean profiled = findings.trials().stream().anyMatch(trial -> trial.efficiency().isKnown());
     List<String> headings = new ArrayList<>(List.of("#", "RANKS", "THREADS", "JBIND"));
     headings.addAll(List.of(objective.isElapsed() ? "TIME" : "FIGURE", "RANGE", "RUNS", "SPEED"));
+    boolean accounted = findings.trials().stream().anyMatch(trial -> trial.losses().isKnown());
+    headings.addAll(accounted ? List.of("USEFUL") : List.of());
     headings.addAll(profiled ? List.of("BALANCE", "COMM", "PARALLEL", "NOTE") : List.of("NOTE"));
     List<List<String>> rows = new ArrayList<>(List.of(headings));
     for (ShapeResult result : findings.ranking().results()) {
       List<String> row = new ArrayList<>(List.of(result.canWin() ? "" + rows.size() : "-"));
       row.addAll(cells(result.shape()));
       row.addAll(result.canWin() ? figures(findings, result) : List.of("-", "-", "-", "-"));
+      row.addAll(accounted ? List.of(share(result.losses().useful())) : List.of());
       if (profiled) {
         Efficiency its = result.efficiency();
         row.addAll(

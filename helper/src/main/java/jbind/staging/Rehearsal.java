@@ -58,15 +58,22 @@ public final class Rehearsal {
     summarise(Path.of(args[0]));
   }
 
-  /** A launch on two nodes, of which this one is the last. */
+  /** A launch on two nodes, of which this one is the last. Its ranks lose time in several ways. */
   private static void summarise(Path scratch) throws IOException, InterruptedException {
-    String line =
-        "{'rank':0,'size':2,'host':'n','cores':'0-1','elapsed_ns':9,'span_ns':8,'mpi_ns':3,'lends':true}\n"
+    String lines =
+        """
+        {'node':'n','version':1,'launch':'a','ranks':1,'cpus':2,'missing':'','width_ns':999999999,\
+        'columns':'CLOCK','rank_columns':'PRESENT SPAN MPI SEEN RUN','samples':'9000000 ',\
+        'glance_step_ns':9,'glances':'1 1 1 ','memory_bytes':9}
+        {'rank':0,'size':2,'host':'n','cores':'0-1','elapsed_ns':9,'span_ns':8,'mpi_ns':3,'lends':true,\
+        'domains':'0','domain_bytes':'0 9 ','samples':'9000000 9000000 0 9000000 9000000 '}
+        """
             .replace('\'', '"');
     Path folder = Files.createDirectories(scratch.resolve("launches/launch"));
-    Files.writeString(folder.resolve("n.0.1"), line);
-    Files.writeString(folder.resolve("m.1.1"), line.replace(":0,", ":1,"));
+    Files.writeString(folder.resolve("n.0.1"), lines);
+    Files.writeString(
+        folder.resolve("m.1.1"), lines.replace(":0,", ":1,").replace(" 0 ", " 8000000 "));
     Path file = Files.writeString(scratch.resolve("summary.json"), "");
-    SummaryMain.summarise(line, new LaunchFolder(folder), file.toString(), System.err);
+    SummaryMain.summarise(lines, new LaunchFolder(folder), file.toString(), System.err);
   }
 }

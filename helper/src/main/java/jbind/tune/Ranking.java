@@ -118,10 +118,9 @@ public final class Ranking {
   /** Why the shape lost, if the profiles tell. */
   public String loss(ShapeResult result) {
     return result.canWin()
-        ? Efficiencies.loss(
-            result.efficiency(),
-            best().orElseThrow().efficiency(),
-            1 / gain(best().orElseThrow(), result).ratio())
+        ? result
+            .losses()
+            .beyond(best().orElseThrow().losses(), 1 / gain(best().orElseThrow(), result).ratio())
         : "";
   }
 }

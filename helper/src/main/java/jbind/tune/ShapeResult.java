@@ -25,6 +25,10 @@ public record ShapeResult(
     return Efficiencies.mean(counted);
   }
 
+  public Losses losses() {
+    return Losses.mean(counted);
+  }
+
   double seconds() {
     return counted.stream().mapToDouble(Trial::seconds).average().orElse(Double.NaN);
   }

@@ -24,6 +24,7 @@ public record Trial(
     double seconds,
     double figure,
     Efficiency efficiency,
+    Losses losses,
     String note,
     String output,
     List<String> checked) {
@@ -49,19 +50,23 @@ public record Trial(
   }
 
   Trial with(Outcome other, String why) {
-    return new Trial(shape, round, other, seconds, Double.NaN, efficiency, why, output, checked);
+    return new Trial(
+        shape, round, other, seconds, Double.NaN, efficiency, losses, why, output, checked);
   }
 
   Trial withFigure(double number) {
-    return new Trial(shape, round, outcome, seconds, number, efficiency, note, output, checked);
+    return new Trial(
+        shape, round, outcome, seconds, number, efficiency, losses, note, output, checked);
   }
 
   Trial withOutput(String file) {
-    return new Trial(shape, round, outcome, seconds, figure, efficiency, note, file, checked);
+    return new Trial(
+        shape, round, outcome, seconds, figure, efficiency, losses, note, file, checked);
   }
 
   Trial withChecked(List<String> lines) {
-    return new Trial(shape, round, outcome, seconds, figure, efficiency, note, output, lines);
+    return new Trial(
+        shape, round, outcome, seconds, figure, efficiency, losses, note, output, lines);
   }
 
   public static JsonObject json(Shape shape) {
@@ -79,6 +84,7 @@ public record Trial(
     json.addProperty("seconds", seconds);
     json.addProperty("figure", isOk() ? figure : null);
     json.add("efficiency", Efficiencies.json(efficiency));
+    json.add("account", losses.json());
     json.addProperty("note", note);
     json.addProperty("output", output);
     if (checked != null) {
@@ -103,6 +109,7 @@ public record Trial(
             json.get("seconds").getAsDouble(),
             outcome == Outcome.OK ? json.get("figure").getAsDouble() : Double.NaN,
             Efficiencies.of(json),
+            Losses.of(json),
             json.get("note").getAsString(),
             json.get("output").getAsString(),
             json.has("checked")

@@ -1,6 +1,13 @@
 package jbind.tune;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -8,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jbind.base.BadInputException;
+import jbind.base.Limits;
 import jbind.base.Text;
-import jbind.profile.Efficiency;
 import jbind.tune.Search.PlannedTrial;
 import jbind.tune.Trial.Outcome;
 
@@ -86,7 +93,7 @@ public record Tuning(
     double limit = Math.min(planned.limit(), time.left());
     List<String> words = subject.command().filled(shape.ranks(), shape.threads());
     TrialRunner.Ending ending = runner.run(words, variables, log.path(), limit);
-    Efficiency efficiency = Efficiencies.read(summary);
+    JsonElement profile = read(summary);
     Files.deleteIfExists(summary);
     runner.folder().checkOriginal();
     // A program that cannot write fails or ends early, and neither says anything of its shape.
@@ -94,7 +101,17 @@ public record Tuning(
 
     double seconds = ending.seconds();
     Trial ran =
-        new Trial(shape, planned.round(), Outcome.OK, seconds, seconds, efficiency, "", "", null);
+        new Trial(
+            shape,
+            planned.round(),
+            Outcome.OK,
+            seconds,
+            seconds,
+            Efficiencies.of(profile),
+            Losses.of(profile),
+            "",
+            "",
+            null);
     if (ending.stop() == TrialRunner.Stop.TOO_MUCH_OUTPUT) {
       return ran.with(Outcome.FAILED, "its output passed --log-limit");
     }
@@ -113,6 +130,15 @@ public record Tuning(
       throw new BadInputException(read.note() + "; see " + log.path());
     }
     return read;
+  }
+
+  /** The figure of a trial holds without its profile, so a missing or damaged one is unknown. */
+  private static JsonElement read(Path summary) {
+    try (InputStream in = Files.newInputStream(summary)) {
+      return JsonParser.parseString(new String(in.readNBytes(Limits.FILE_BYTES), UTF_8));
+    } catch (IOException | JsonParseException e) {
+      return JsonNull.INSTANCE;
+    }
   }
 
   private Trial withFigure(Trial trial, TrialLog log) throws IOException {

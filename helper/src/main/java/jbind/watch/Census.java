@@ -3,6 +3,7 @@ package jbind.watch;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jbind.os.Procfs;
@@ -20,15 +21,20 @@ final class Census {
 
   private static final int SCANS_BETWEEN_LOOKS = 8;
 
+  private static final String HELPER = "jbind-profiled";
+
   private static final class Known {
     int scans;
     Stat stat;
     Optional<RankIdentity> badge = Optional.empty();
     WatchedRank rank;
     boolean placed;
+    boolean hasLedToCommand;
 
-    /** Whether its parent keeps a record of it. */
-    boolean profiled;
+    /** The process that keeps a record of it, or 0. */
+    int holder;
+
+    Optional<RankIdentity> ofRecord = Optional.empty();
   }
 
   private final Path proc;
@@ -52,6 +58,7 @@ final class Census {
       }
     }
     known = alive;
+    followRecords();
     Map<WatchedRank, Map<Integer, Stat>> ranks = new LinkedHashMap<>();
     known.forEach(
         (pid, process) -> {
@@ -80,16 +87,37 @@ final class Census {
     if (before != null && before.started() != process.stat.started()) {
       process.rank = null;
       process.scans = 0;
+      process.holder = 0;
+      process.ofRecord = Optional.empty();
     }
     if (process.scans < 2 || !before.image().equals(process.stat.image())) {
-      Optional<RankRecord> record =
-          RankRecord.keptBy(proc, process.stat.parent()).filter(kept -> kept.pid() == pid);
-      process.profiled = record.isPresent();
-      process.badge =
-          RankIdentity.of(procfs, pid).or(() -> record.map(kept -> RankIdentity.of(procfs, kept)));
+      process.badge = RankIdentity.of(procfs, pid);
       process.placed = false;
     }
     return true;
+  }
+
+  /** The processes that jbind keeps beside profiled ranks. */
+  List<Integer> helpers() {
+    return known.keySet().stream()
+        .filter(pid -> known.get(pid).stat.name().equals(HELPER))
+        .toList();
+  }
+
+  /** A rank that is profiled and not bound has no variables to be known by. */
+  private void followRecords() {
+    for (int helper : helpers()) {
+      Known holder = known.get(helper);
+      RankRecord record =
+          holder.hasLedToCommand ? null : RankRecord.keptBy(proc, helper).orElse(null);
+      Known command = record == null ? null : known.get(record.pid());
+      if (command != null && command.holder == 0) {
+        holder.hasLedToCommand = true;
+        command.holder = helper;
+        command.ofRecord = Optional.of(RankIdentity.of(procfs, record));
+        command.placed = false;
+      }
+    }
   }
 
   /** A process keeps its rank, or takes its parent's, unless its variables name another. */
@@ -103,13 +131,14 @@ final class Census {
       place(process.stat.parent(), parent);
     }
     WatchedRank outer = process.rank != null || parent == null ? process.rank : parent.rank;
-    if (process.badge.isEmpty() || (outer != null && outer.badge.equals(process.badge.get()))) {
+    Optional<RankIdentity> badge = process.badge.or(() -> process.ofRecord);
+    if (badge.isEmpty() || (outer != null && outer.badge.equals(badge.get()))) {
       process.rank = outer;
     } else {
-      process.rank = new WatchedRank(pid, process.badge.get(), outer);
+      process.rank = new WatchedRank(pid, badge.get(), outer);
     }
-    if (process.profiled) {
-      process.rank.parent = process.stat.parent();
+    if (process.holder != 0) {
+      process.rank.holder = process.holder;
     }
   }
 }

@@ -1,6 +1,8 @@
 package jbind.watch;
 
 import java.util.List;
+import java.util.Map;
+import jbind.account.Account;
 import jbind.profile.Efficiency;
 
 /**
@@ -8,8 +10,14 @@ import jbind.profile.Efficiency;
  *
  * @param balance the ranks' mean CPU use over the highest; null while all are idle
  * @param efficiency that of this node's profiled ranks since the last sample, if of one launch
+ * @param accounts of the last seconds on this node, for each profiled launch
  */
-public record Sample(String time, Double balance, Efficiency efficiency, List<RankSample> ranks) {
+public record Sample(
+    String time,
+    Double balance,
+    Efficiency efficiency,
+    List<RankSample> ranks,
+    Map<String, Account> accounts) {
   /**
    * Rates are null at a rank's first sample, and memory until its turn to be read.
    *

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import jbind.base.Text;
 import jbind.os.Procfs;
 import jbind.profile.Efficiency;
@@ -28,6 +29,7 @@ public final class Watch {
   private final Path proc;
   private final Procfs procfs;
   private final Census census;
+  private final LiveAccounts accounts;
   private final String job;
   private long samples;
   private double memorySeconds;
@@ -37,6 +39,7 @@ public final class Watch {
     this.proc = proc;
     procfs = new Procfs(proc);
     census = new Census(proc, procfs);
+    accounts = new LiveAccounts(proc);
     this.job = job;
   }
 
@@ -85,7 +88,13 @@ public final class Watch {
         Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
         use.getMax() > 0 ? round(use.getAverage() / use.getMax()) : null,
         efficiency(ranks),
-        ranks.stream().map(rank -> describe(rank, demand)).toList());
+        ranks.stream().map(rank -> describe(rank, demand)).toList(),
+        accounts.of(
+            census.helpers(),
+            ranks.stream()
+                .filter(rank -> rank.record != null)
+                .map(rank -> rank.record.launch())
+                .collect(Collectors.toSet())));
   }
 
   private static Efficiency efficiency(List<WatchedRank> ranks) {

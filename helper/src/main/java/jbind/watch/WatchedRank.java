@@ -23,7 +23,7 @@ final class WatchedRank {
   final WatchedRank outer;
 
   /** The process that keeps its record; 0 unless it is profiled. */
-  int parent;
+  int holder;
 
   /** The record at the last two looks, or null. */
   RankRecord record;
@@ -111,7 +111,7 @@ final class WatchedRank {
 
   void readRecord(Path proc) {
     recordBefore = record;
-    record = parent == 0 ? null : RankRecord.keptBy(proc, parent).orElse(null);
+    record = holder == 0 ? null : RankRecord.keptBy(proc, holder).orElse(null);
   }
 
   /** The time between the last two looks in which MPI was running; 0 unless that is known. */

@@ -1,4 +1,4 @@
-package jbind.profile;
+package jbind.samples;
 
 import java.util.Optional;
 import jbind.base.BadInputException;
@@ -11,6 +11,7 @@ import jbind.rank.Doubt;
  *
  * @param cores those that the rank started on, each by its first CPU
  * @param killed whether its end was not seen; its CPU time and memory are then unknown
+ * @param statusUnknown whether its end was seen, but not its status
  * @param doubts the bits of {@link Doubt}
  * @param spanNs from MPI_Init to MPI_Finalize; 0 if no MPI was seen
  * @param memoryBytes the most that one of its processes held
@@ -23,6 +24,7 @@ public record RankTimes(
     String cores,
     boolean failed,
     boolean killed,
+    boolean statusUnknown,
     int doubts,
     long elapsedNs,
     long spanNs,
@@ -37,28 +39,33 @@ public record RankTimes(
   /** Empty if the line is damaged, as when its writer was killed. */
   public static Optional<RankTimes> read(String line) {
     try {
-      FlatJson json = new FlatJson(line);
-      RankTimes times =
-          new RankTimes(
-              json.smallNumber("rank"),
-              json.smallNumber("size"),
-              json.text("host"),
-              json.text("cores"),
-              json.flag("failed"),
-              json.flag("killed"),
-              json.smallNumber("doubts"),
-              json.number("elapsed_ns"),
-              json.number("span_ns"),
-              json.number("mpi_ns"),
-              json.number("cpu_ns"),
-              json.number("memory_bytes"),
-              json.flag("lends"),
-              json.number("lent_ns"),
-              json.number("borrowed_ns"));
-      return times.isWhole() ? Optional.of(times) : Optional.empty();
+      return Optional.of(of(new FlatJson(line)));
     } catch (IllegalArgumentException | BadInputException e) {
       return Optional.empty();
     }
+  }
+
+  static RankTimes of(FlatJson json) {
+    RankTimes times =
+        new RankTimes(
+            json.smallNumber("rank"),
+            json.smallNumber("size"),
+            json.text("host"),
+            json.text("cores"),
+            json.flag("failed"),
+            json.flag("killed"),
+            json.flag("status_unknown"),
+            json.smallNumber("doubts"),
+            json.number("elapsed_ns"),
+            json.number("span_ns"),
+            json.number("mpi_ns"),
+            json.number("cpu_ns"),
+            json.number("memory_bytes"),
+            json.flag("lends"),
+            json.number("lent_ns"),
+            json.number("borrowed_ns"));
+    FlatJson.require(times.isWhole());
+    return times;
   }
 
   private boolean isWhole() {
@@ -70,7 +77,7 @@ public record RankTimes(
         && (spanNs | mpiNs | cpuNs | memoryBytes | lentNs | borrowedNs) >= 0;
   }
 
-  IdSet coreSet() {
+  public IdSet coreSet() {
     return IdSet.parse("a rank's cores", cores);
   }
 

@@ -1,5 +1,6 @@
-package jbind.profile;
+package jbind.samples;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -9,6 +10,8 @@ import java.util.Map;
  * IllegalArgumentException}.
  */
 final class FlatJson {
+  private static final long MOST = 1L << 56;
+
   private final Map<String, String> values = new HashMap<>();
 
   FlatJson(String text) {
@@ -34,6 +37,28 @@ final class FlatJson {
     return unquoted(values.getOrDefault(key, ""));
   }
 
+  boolean has(String key) {
+    return values.containsKey(key);
+  }
+
+  /** A text of whole numbers, each followed by a space. */
+  long[] numbers(String key) {
+    char[] text = text(key).toCharArray();
+    long[] numbers = new long[text.length / 2];
+    int count = 0;
+    long number = 0;
+    for (char letter : text) {
+      if (letter == ' ' && count < numbers.length) {
+        numbers[count++] = number;
+        number = 0;
+      } else {
+        require(letter >= '0' && letter <= '9' && number < MOST / 10);
+        number = 10 * number + (letter - '0');
+      }
+    }
+    return Arrays.copyOf(numbers, count);
+  }
+
   /** 0 if it is absent, as in the lines of earlier releases. */
   long number(String key) {
     return Long.parseLong(values.getOrDefault(key, "0"));
@@ -54,9 +79,9 @@ final class FlatJson {
     return text.substring(1, text.length() - 1);
   }
 
-  private static void require(boolean holds) {
+  static void require(boolean holds) {
     if (!holds) {
-      throw new IllegalArgumentException("not a rank's line");
+      throw new IllegalArgumentException("not a line of figures");
     }
   }
 }

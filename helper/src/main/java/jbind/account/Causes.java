@@ -1,0 +1,79 @@
+package jbind.account;
+
+import static jbind.account.Use.CROWDED;
+import static jbind.account.Use.START_UP;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Chooses the causes that are worth acting on. */
+final class Causes {
+  private static final double NOTABLE_SHARE = 0.1;
+
+  /** Any MPI takes a moment to start, and no advice would shorten that. */
+  private static final double NOTABLE_START_UP_SECONDS = 1;
+
+  /**
+   * Threads that spin in a program's own locks pass for work, so this many for each core are a
+   * finding whatever share was seen. Processes seldom wait so, and a pipeline has several.
+   */
+  private static final double TOO_MANY_THREADS = 1.8;
+
+  private static final double TOO_MANY_PROCESSES = 3.5;
+
+  private final Parts parts;
+  private final List<RankTotals> ranks;
+  private final double seconds;
+  private final Explanations explanations;
+  private final Stragglers stragglers;
+
+  /** {@code byTurns} has the core-seconds of the imbalance that moved from rank to rank. */
+  Causes(
+      Parts parts, double byTurns, List<RankTotals> ranks, List<NodeTotals> nodes, double seconds) {
+    this.parts = parts;
+    this.ranks = ranks;
+    this.seconds = seconds;
+    explanations = new Explanations(ranks, nodes, seconds);
+    stragglers = new Stragglers(ranks, nodes, Shares.of(byTurns, parts.of(Use.IMBALANCE)));
+  }
+
+  /** The largest first, and those without a share last. */
+  List<Cause> worthActingOn() {
+    List<Cause> causes = new ArrayList<>();
+    for (Use use : Use.ALL) {
+      double share = Shares.rounded(Shares.of(parts.of(use), parts.total()));
+      if (use.isCause() && isNotable(use, share)) {
+        int place = 0;
+        while (place < causes.size() && causes.get(place).share() >= share) {
+          place++;
+        }
+        Finding finding =
+            use == Use.IMBALANCE
+                ? stragglers.explain(share * seconds)
+                : explanations.explain(use, share);
+        causes.add(place, finding.as(use.word(), share));
+      }
+    }
+    Finding remote = explanations.remoteMemory();
+    if (remote != null) {
+      causes.add(remote.as("remote-memory", null));
+    }
+    return causes;
+  }
+
+  private boolean isNotable(Use use, double share) {
+    if (use == START_UP && share * seconds < NOTABLE_START_UP_SECONDS) {
+      return false;
+    }
+    return share >= NOTABLE_SHARE || (use == CROWDED && mostRanksAreOverbooked());
+  }
+
+  private boolean mostRanksAreOverbooked() {
+    int overbooked = 0;
+    for (RankTotals rank : ranks) {
+      double limit = rank.processes == 1 ? TOO_MANY_THREADS : TOO_MANY_PROCESSES;
+      overbooked += rank.threadsPerCore() >= limit && rank.threads > 1 ? 1 : 0;
+    }
+    return 2 * overbooked >= ranks.size();
+  }
+}

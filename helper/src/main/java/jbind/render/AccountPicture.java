@@ -1,0 +1,179 @@
+package jbind.render;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import jbind.account.Account;
+import jbind.account.Cause;
+import jbind.account.Timeline;
+import jbind.account.Use;
+import jbind.base.Amounts;
+import jbind.base.Text;
+
+/** An account as HTML: one bar, its causes, and a timeline. report-head.html has the colours. */
+final class AccountPicture {
+  private static final double LABELLED_SHARE = 0.06;
+  private static final double LISTED_SHARE = 0.005;
+
+  private static final int WIDTH = 1000;
+  private static final int LABEL_WIDTH = 110;
+  private static final int AXIS_HEIGHT = 22;
+  private static final int TEXT_HEIGHT = 16;
+  private static final int USUAL_HEIGHT = 512;
+  private static final int TALLEST_LANE = 44;
+  private static final int TICKS = 5;
+
+  private AccountPicture() {}
+
+  static String bar(Account account) {
+    StringBuilder bar = new StringBuilder("<div class=account role=img>");
+    StringBuilder key = new StringBuilder("<p class=key>");
+    for (Map.Entry<String, Double> use : account.shares().entrySet()) {
+      if (use.getValue() != null && use.getValue() >= LISTED_SHARE) {
+        String label = Amounts.percent(use.getValue()) + " " + use.getKey();
+        bar.append(
+            String.format(
+                Locale.ROOT,
+                "<span class=%s style=\"flex:%.4f\" title=\"%s\">%s</span>",
+                use.getKey(),
+                use.getValue(),
+                label,
+                use.getValue() >= LABELLED_SHARE ? Amounts.percent(use.getValue()) : ""));
+        key.append(swatch(use.getKey(), label));
+      }
+    }
+    return bar + "</div>\n" + key + "</p>";
+  }
+
+  private static String swatch(String kind, String label) {
+    return "<span><i class=" + kind + "></i>" + label + "</span> ";
+  }
+
+  static String causes(Account account) {
+    StringBuilder list = new StringBuilder("<ul class=causes>");
+    for (Cause cause : account.causes()) {
+      list.append("<li><b>" + AccountLines.title(cause) + ":</b> ");
+      list.append(
+          SvgBox.escape(cause.evidence()) + ". <em>" + SvgBox.escape(cause.advice()) + "</em>");
+    }
+    List<String> lines = AccountLines.of(account);
+    lines
+        .subList(account.causes().size(), lines.size())
+        .forEach(line -> list.append("<li>" + SvgBox.escape(line)));
+    return list + "</ul>";
+  }
+
+  /** Each lane is a rank, in which the uses are stacked over time. */
+  static String timeline(Timeline timeline) {
+    List<Timeline.Lane> lanes = List.copyOf(timeline.lanes());
+    int laneHeight = Math.min(TALLEST_LANE, USUAL_HEIGHT / lanes.size());
+    double seconds =
+        lanes.stream()
+            .flatMap(lane -> lane.intervals().stream())
+            .mapToDouble(Timeline.Interval::to)
+            .max()
+            .orElse(1);
+    StringBuilder key = new StringBuilder("<p class=key>");
+    StringBuilder svg = new StringBuilder();
+    for (Use use : Use.values()) {
+      StringBuilder path = new StringBuilder();
+      double share = 0;
+      for (int i = 0; i < lanes.size(); i++) {
+        share +=
+            addShapes(path, lanes.get(i), use, i * laneHeight, laneHeight, seconds) / lanes.size();
+      }
+      svg.append(path.isEmpty() ? "" : "<path class=" + use.word() + " d=\"" + path + "\"/>\n");
+      key.append(
+          share < LISTED_SHARE
+              ? ""
+              : swatch(use.word(), use == Use.COMMUNICATION ? "in MPI" : use.word()));
+    }
+    int height = lanes.size() * laneHeight;
+    String sample =
+        timeline.ranksInALane() == 1
+            ? ""
+            : "Each row is the rank that waited least of "
+                + timeline.ranksInALane()
+                + " neighbours.";
+    return key
+        + sample
+        + "</p>\n<svg class=timeline role=img viewBox=\"0 0 %s %s\">\n"
+            .formatted(LABEL_WIDTH + WIDTH, height + AXIS_HEIGHT)
+        + svg
+        + String.join("\n", labels(lanes, laneHeight))
+        + axis(seconds, height)
+        + "</svg>";
+  }
+
+  /** Returns the share of the lane that the use fills. */
+  private static double addShapes(
+      StringBuilder path, Timeline.Lane lane, Use use, int top, int laneHeight, double seconds) {
+    int height = laneHeight > TEXT_HEIGHT ? laneHeight - 3 : laneHeight;
+    double filled = 0;
+    for (Timeline.Interval interval : lane.intervals()) {
+      double below = 0;
+      for (int other = 0; other < use.ordinal(); other++) {
+        below += interval.shares().of(Use.values()[other]);
+      }
+      double share = interval.shares().of(use);
+      long bottom = Math.round(10 * height * below);
+      long tenths = Math.round(10 * height * (below + share)) - bottom;
+      long left = Math.round(WIDTH * interval.from() / seconds);
+      long width = Math.round(WIDTH * interval.to() / seconds) - left;
+      if (tenths > 0 && width > 0) {
+        String y = Amounts.decimal(top + height - bottom / 10.0, 1);
+        path.append(
+            "M"
+                + (LABEL_WIDTH + left)
+                + " "
+                + y
+                + "h"
+                + width
+                + "v-"
+                + Amounts.decimal(tenths / 10.0, 1)
+                + "h-"
+                + width
+                + "z");
+      }
+      filled += share * width / WIDTH;
+    }
+    return filled;
+  }
+
+  /** Every lane names its rank to the pointer, and as many as fit do so in the margin. */
+  private static List<String> labels(List<Timeline.Lane> lanes, int laneHeight) {
+    List<String> labels = new ArrayList<>();
+    int every = (TEXT_HEIGHT + laneHeight - 1) / laneHeight;
+    for (int i = 0; i < lanes.size(); i++) {
+      Timeline.Lane lane = lanes.get(i);
+      String name = SvgBox.escape("rank " + lane.rank() + " on " + Text.oneLine(lane.host()));
+      labels.add(
+          "<rect class=lane x=%s y=%s width=%s height=%s><title>%s</title></rect>"
+              .formatted(LABEL_WIDTH, i * laneHeight, WIDTH, laneHeight, name));
+      if (i % every == 0) {
+        labels.add(
+            "<text x=%s y=%s text-anchor=end>rank %s</text>"
+                .formatted(
+                    LABEL_WIDTH - 8,
+                    i * laneHeight + Math.max(10, laneHeight / 2 + 3),
+                    lane.rank()));
+      }
+    }
+    return labels;
+  }
+
+  private static String axis(double seconds, int top) {
+    StringBuilder axis = new StringBuilder();
+    for (int tick = 0; tick <= TICKS; tick++) {
+      axis.append(
+          "\n<text x=%s y=%s text-anchor=%s>%s</text>"
+              .formatted(
+                  LABEL_WIDTH + WIDTH * tick / TICKS,
+                  top + TEXT_HEIGHT,
+                  tick == 0 ? "start" : tick == TICKS ? "end" : "middle",
+                  tick == 0 ? "0" : Amounts.duration(seconds * tick / TICKS)));
+    }
+    return axis.toString();
+  }
+}

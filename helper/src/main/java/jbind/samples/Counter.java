@@ -1,0 +1,37 @@
+package jbind.samples;
+
+/** What a sample counts, as rank/sampler/counters.h names it. docs/formats.md explains each. */
+public enum Counter {
+  PRESENT,
+  SPAN,
+  MPI,
+  MPI_FILES,
+  PAUSED,
+  SEEN,
+  RUN,
+  DELAY,
+  SPIN,
+  BUSIEST,
+  SYSTEM,
+  ALL_ON_DISK,
+  ALL_ASLEEP,
+  ONE_RUNNING,
+  SOME_ON_DISK,
+  CLOCK,
+  CPUS_IDLE,
+  STOLEN,
+  THROTTLED,
+  READ_BYTES,
+  WRITTEN_BYTES,
+  READS,
+  WRITES,
+  STORED_BYTES,
+  MAJOR_FAULTS,
+  REFAULTS;
+
+  static final Counter[] ALL = values();
+
+  boolean isTime() {
+    return ordinal() < READ_BYTES.ordinal();
+  }
+}

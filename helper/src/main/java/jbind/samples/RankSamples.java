@@ -1,0 +1,59 @@
+package jbind.samples;
+
+import jbind.base.IdSet;
+
+/**
+ * One rank as its node's sampler saw it.
+ *
+ * @param offCpuInMpi the share of its time in MPI in which the calling thread had no CPU
+ * @param threads the most that did a fair part of its work; {@code processes} likewise
+ * @param hasTeams whether it ran OpenMP's parallel regions
+ * @param lacksLibrary whether it did real work in a process without the preloaded library
+ * @param placedBytes the memory whose NUMA node is known
+ * @param remoteBytes the part of that in NUMA nodes that are not its own
+ */
+public record RankSamples(
+    RankTimes times,
+    double offCpuInMpi,
+    int threads,
+    int processes,
+    boolean hasTeams,
+    boolean lacksLibrary,
+    long placedBytes,
+    long remoteBytes,
+    Series series) {
+  static RankSamples of(FlatJson json, RankTimes times, Series.Columns columns) {
+    IdSet own = IdSet.parse("a rank's NUMA nodes", json.text("domains"));
+    long[] pairs = json.numbers("domain_bytes");
+    long placed = 0;
+    long remote = 0;
+    for (int i = 0; i + 1 < pairs.length && !own.isEmpty(); i += 2) {
+      placed += pairs[i + 1];
+      remote += own.contains((int) pairs[i]) ? 0 : pairs[i + 1];
+    }
+    double offCpu = json.number("mpi_off_cpu_ns") / Math.max(1.0, (double) times.mpiNs());
+    return new RankSamples(
+        times,
+        Math.max(0, Math.min(1, offCpu)),
+        json.smallNumber("threads"),
+        json.smallNumber("processes"),
+        json.flag("has_teams"),
+        json.flag("lacks_library"),
+        placed,
+        remote,
+        new Series(columns, json.numbers("samples")));
+  }
+
+  RankSamples from(int row) {
+    return new RankSamples(
+        times,
+        offCpuInMpi,
+        threads,
+        processes,
+        hasTeams,
+        lacksLibrary,
+        placedBytes,
+        remoteBytes,
+        series.from(row));
+  }
+}
