@@ -98,7 +98,8 @@ def run(case: Case) -> Run:
         if job.returncode or not node_file:
             sys.exit(f"{case.name} failed:\n{output}{log}")
         phases = dict(line.split()[1:] for line in output.splitlines() if line.startswith("lost "))
-        lost = {cause: round(float(phases[phase]), 3) for phase, cause in case.causes.items()}
+        lost = {cause: round(float(phases[phase]), 3) for phase, cause in case.causes.items()
+                if phase}
         summary = folder / "summary.json"
         return Run(dict(sorted(lost.items(), key=lambda item: -item[1])),
                    json.loads(summary.read_text()), log, node_file.read())

@@ -188,10 +188,12 @@ static void name_node(const char *launch, char name[HOST_NAME_MAX + 1]) {
     }
 }
 
-static _Noreturn void collect(const char *prefix, const struct profiled_rank *first, int listener) {
+static _Noreturn void collect(const char *prefix, const struct profiled_rank *first, int listener,
+                              int64_t started_ns) {
     static struct node node = {.lock = PTHREAD_MUTEX_INITIALIZER};
     leave_the_rank();
     node.first = *first;
+    node.started_ns = started_ns;
     name_node(first->launch, node.host);
     node.quota = cgroup_cpu_quota();
     machine_add_missing(&node.missing);
@@ -222,10 +224,11 @@ static _Noreturn void collect(const char *prefix, const struct profiled_rank *fi
 static int connect_or_start(const char *prefix, const struct profiled_rank *rank) {
     struct sockaddr_un address;
     socklen_t size = profile_address(&address, rank->starter, getenv("SLURM_JOB_ID"), rank->key);
+    int64_t now_ns = kernel_ns();
     int listener = socket(AF_UNIX, SOCK_SEQPACKET, 0);
     if (bind(listener, (struct sockaddr *)&address, size) == 0 &&
         listen(listener, most_ranks(rank)) == 0 && fork() == 0) {
-        collect(prefix, rank, listener);
+        collect(prefix, rank, listener, now_ns);
     }
     close(listener);
     int connection = socket(AF_UNIX, SOCK_SEQPACKET, 0);
@@ -248,7 +251,8 @@ static bool hand_over(int connection, const struct profiled_rank *rank, pid_t co
         .cmsg_len = CMSG_LEN(sizeof handed), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(header), handed, sizeof handed);
     struct entry *entry = &handover.entry;
-    *entry = (struct entry){.rank = rank->rank, .size = rank->size, .command = command};
+    *entry = (struct entry){
+        .rank = rank->rank, .size = rank->size, .command = command, .started_ns = kernel_ns()};
     const char *mems = getenv("JBIND_MEMS");
     snprintf(entry->mems, sizeof entry->mems, "%s", mems ? mems : "");
     snprintf(entry->folder, sizeof entry->folder, "%s", rank->folder ? rank->folder : "");

@@ -16,6 +16,7 @@ struct entry {
     int rank;
     int size;
     pid_t command;
+    int64_t started_ns;
     /* The value of JBIND_MEMS, and the rank's folder under `jbind measure`. Either may be empty. */
     char mems[128];
     char folder[PATH_MAX];

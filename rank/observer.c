@@ -55,6 +55,7 @@ int observer_run(const char *prefix, const struct profiled_rank *rank, pid_t com
                               {.fd = signalfd(-1, &wanted, SFD_NONBLOCK), .events = POLLIN}};
     struct process_stat stat = process_stat_of(command);
     long long started = stat.started_ticks;
+    int64_t earlier_cpu_ns = stat.cpu_ticks * NS_PER_TICK;
     holder_open_gate();
 
     for (; !process_stat_has_ended(&stat); stat = process_stat_of(command)) {
@@ -72,6 +73,7 @@ int observer_run(const char *prefix, const struct profiled_rank *rank, pid_t com
                               .has_status = note->stage >= EXIT_NOTED,
                               .status = note->status,
                               .usage = note->usage};
+    outcome.usage.cpu_ns = larger(0, outcome.usage.cpu_ns - earlier_cpu_ns);
     ask_kernel(events[0].fd, &stat, &outcome);
     holder_tell(&holder, &outcome);
     if (note->stage == EXIT_HEARD) {

@@ -15,12 +15,16 @@ target/clock_test: rank/test/clock_test.c rank/quick_clock.c $(wildcard rank/*.h
 test-clock: target/clock_test
 	$<
 
-TESTS += test-many-nodes
+TESTS += test-history test-many-nodes
+HISTORY = rank/figures.c rank/sampler/history.c rank/sampler/glances.c $(wildcard rank/*.h rank/sampler/*.h)
 
-target/many_nodes: rank/test/many_nodes.c rank/node_file.c rank/figures.c rank/sampler/history.c rank/sampler/glances.c $(wildcard rank/*.h rank/sampler/*.h) \
-    $(CLIENT) $(CLIENT_HEADERS)
+target/history_test target/many_nodes: target/%: rank/test/%.c rank/node_file.c $(HISTORY) $(CLIENT) \
+    $(CLIENT_HEADERS)
 	mkdir -p $(@D)
-	$(COMPILE) -o $@ $(filter %.c,$^) $(LINK)
+	$(COMPILE) -UNDEBUG -o $@ $(filter %.c,$^) $(LINK)
+
+test-history: target/history_test
+	$<
 
 test-many-nodes: target/many_nodes $(LIB)/jbind.jar $(LIB)/java
 	rm -rf $<.scratch

@@ -25,8 +25,8 @@ static void note_exit(int code, void *unused) {
     struct usage own = usage_of(RUSAGE_SELF);
     struct usage children = usage_of(RUSAGE_CHILDREN);
     record->exit.status = W_EXITCODE(code & 0xff, 0);
-    record->exit.usage = own.memory_bytes > children.memory_bytes ? own : children;
-    record->exit.usage.cpu_ns = own.cpu_ns + children.cpu_ns;
+    /* The largest child may have been jbind's own, from before the command. */
+    record->exit.usage = (struct usage){own.cpu_ns + children.cpu_ns, own.memory_bytes};
     /* With MPI still open, the launcher kills the other ranks, and nothing may delay that. */
     if (atomic_exchange(&record->exit.stage, EXIT_NOTED) == EXIT_AWAITED &&
         stopwatch_holders(stopwatch_load(&record->span)) == 0 && kill(observer, EXIT_SIGNAL) == 0) {

@@ -42,7 +42,11 @@ bool sampler_prepare(const struct node *node, struct node_rank *rank) {
     struct records text = {0};
     tree_start(&rank->tree, rank->entry.command, rank->record, &text);
     records_free(&text);
-    rank->at_start = times_in(rank->record, kernel_ns());
+    /* A measured rank may share a record that has run before. Its command has not started yet. */
+    if (node->first.folder) {
+        rank->at_start = times_in(rank->record, kernel_ns());
+    }
+    rank->at_start.of[PRESENT] = rank->entry.started_ns;
     rank->rows = calloc((size_t)node->history.capacity + 1, sizeof *rank->rows);
     return rank->rows;
 }
@@ -201,8 +205,8 @@ static void *run(void *argument) {
 }
 
 void sampler_start(struct node *node) {
-    node->started_ns = kernel_ns();
-    history_start(&node->history, &node->first, clock_ns(CLOCK_REALTIME));
+    int64_t age_ns = kernel_ns() - node->started_ns;
+    history_start(&node->history, &node->first, clock_ns(CLOCK_REALTIME) - age_ns);
     pthread_t thread;
     pthread_create(&thread, NULL, run, node);
 }

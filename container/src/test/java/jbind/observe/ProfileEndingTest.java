@@ -9,6 +9,7 @@ import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Profiled jobs that end badly under the launchers of real MPIs. */
@@ -49,28 +50,49 @@ class ProfileEndingTest {
                 + HEADINGS));
   }
 
-  /** Hydra reports a rank that it killed itself, if that rank's output outlives it. */
+  /** Hydra's status depends on when its tasks and their pipes end, so jbind must be in neither. */
   @Test
-  void underHydraTheCollectorHoldsNoRanksOutputAndIsStillAwaited() {
+  void underHydraTheCommandIsTheTaskAndNothingElseHoldsItsDescriptors() {
     assertEquals(
-        "0\nprofile of 1 rank",
+        "hydra_pmi_proxy\n0\nprofile of 1 rank",
         run(
             "mpich",
             """
             mpich -n 1 jbind-exec bash -c 'until [[ -s $(echo profiles-*/*/running/*) ]]; do sleep 0.05; done
-                for stat in /proc/[0-9]*/stat; do read -r pid _ _ parent _ session _ <$stat
-                    [[ $parent == $PPID && $session == $pid ]] && readlink /proc/$pid/fd/* >held
-                done 2>/dev/null; [[ -s held ]] && grep -cFx $(readlink /proc/$$/fd/2) held; true' 2>log
+                cat /proc/$PPID/comm; read -r _ observer <<<$JBIND_RANK_OBSERVER
+                for stat in /proc/[0-9]*/stat; do read -r pid _ _ parent _ <$stat
+                    [[ $pid == $observer || $parent == $observer ]] && for fd in /proc/$pid/fd/*; do
+                        grep -q "^flags.*010000000" ${fd/fd/fdinfo} || readlink $fd; done
+                done 2>/dev/null >held; grep -q jbind-samples held &&
+                    readlink /proc/$$/fd/{1,2,$PMI_FD} | grep -cFxf held; true' 2>log
             grep -o 'profile of 1 rank' log"""));
   }
 
-  /** Hydra kills every rank when one closes this socket, so the parent must have ended by then. */
+  @ParameterizedTest
+  @CsvSource({"exit 0, 0", "exit 3, 1"})
+  void underHydraTheStatusIsStillKnown(String ending, int failed) {
+    assertEquals(
+        "\"failed_ranks\":%d,\"killed_ranks\":0,\"ranks_without_status\":0".formatted(failed),
+        run(
+            "mpich",
+            """
+            JBIND_PROFILE_SUMMARY=/dev/stderr mpich -n 1 jbind-exec bash -c '%s' 2>&1 |
+                grep -o '"failed_ranks.*status":.'"""
+                .formatted(ending)));
+  }
+
+  /** Slurm kills what is left of a step when the proxy ends, and the launcher here does so too. */
   @Test
-  void theParentHoldsHydrasSocketUntilItEnds() {
+  void underSlurmHydrasProxyOutlivesTheSummary() {
     assertEquals(
         "1",
         run(
             "mpich",
-            "mpich -n 1 jbind-exec sh -c 'readlink /proc/$PPID/fd/* | grep -cFx $(readlink /proc/$$/fd/$PMI_FD)' 2>log"));
+            """
+            printf '%s\\n' '#!/bin/bash' 'while [[ $1 != *hydra_pmi_proxy* ]]; do shift; done' \\
+                'eval "$@"; grep -c size summary.json >seen 2>&1' >remote; chmod +x remote
+            export JBIND_PROFILE_SUMMARY=$PWD/summary.json
+            mpich -launcher rsh -launcher-exec ./remote -hosts 127.0.0.2 -n 1 env SLURM_JOB_ID=1 jbind-exec /bin/true 2>log
+            until [[ -s seen ]]; do sleep 0.05; done; cat seen"""));
   }
 }

@@ -101,12 +101,12 @@ class ProfileOfMpiTest {
   void anotherToolStillSeesTheCalls() {
     compileC("mpich");
     assertHas(
-        "(?s)(tool\n){5}.*load balance 100%",
+        "(?s)(tool\n){5}.*\"timed_ranks\":1,",
         mpi(
             """
             mpicc.mpich -shared -fPIC -o tool.so -include mpi.h -include stdio.h -x c - <<<'
               int MPI_Barrier(MPI_Comm all) { fputs("tool\\n", stderr); return PMPI_Barrier(all); }'
-            JBIND=profile LD_PRELOAD=$PWD/tool.so jbind-exec ./app barrier 0.01
+            JBIND=profile LD_PRELOAD=$PWD/tool.so jbind-exec ./app barrier 0.01; cat summary.json
             """));
   }
 
@@ -115,7 +115,7 @@ class ProfileOfMpiTest {
     compileC("openmpi");
     assertEquals("7", mpi("JBIND=profile openmpi -n 2 jbind-exec ./app abort 1 &>log || echo $?"));
     assertHas(
-        "profile of only 1 of 2 ranks.*\n.*efficiency unknown",
+        "profile of only 1 of 2 ranks.*\n.*not all causes are known",
         mpi(
             "openmpi -n 1 env JBIND=profile jbind-exec ./app barrier 0.01 : -n 1 ./app barrier 0.01"));
   }
@@ -124,7 +124,7 @@ class ProfileOfMpiTest {
   void aLauncherWithinOneRankIsNotTakenForAProgram() {
     compileC("mpich");
     assertHas(
-        "efficiency unknown: several MPI processes ran within one rank",
+        "waits in MPI pass for work, since several MPI processes ran within one rank",
         mpi("JBIND=profile jbind-exec mpirun.mpich -localhost 127.0.0.1 -n 2 ./app barrier 0.1"));
   }
 

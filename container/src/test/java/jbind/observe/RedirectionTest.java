@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import jbind.testing.Mpi;
 import jbind.testing.Shell;
@@ -17,7 +18,9 @@ class RedirectionTest {
   @TempDir Path directory;
 
   private Shell shell() {
-    return Shell.scratch(directory).with("JBIND", "profile");
+    return Shell.scratch(directory)
+        .with("JBIND", "profile")
+        .with("JBIND_PROFILE_SUMMARY", "summary.json");
   }
 
   @ParameterizedTest
@@ -52,11 +55,29 @@ class RedirectionTest {
                         return PMPI_Send(data, count, type, to, tag, all); }'
                     export ASAN_OPTIONS=detect_leaks=0
                     %1$s -n 1 setarch -R jbind-exec sh -c 'LD_PRELOAD=%3$s$LD_PRELOAD exec ./app %4$s' 2>log
-                    cat log
+                    cat summary.json
                     """
                         .formatted(mpi, flags, inFront, how))
             .lines();
     assertEquals("in 1, out 0, in 1, out 0, ", lines.get(0));
-    assertTrue(String.join("\n", lines).contains("load balance 100%"), lines::toString);
+    assertTrue(String.join("\n", lines).contains("\"timed_ranks\":1,"), lines::toString);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gcc", "gcc -Wl,-z,now", "clang"})
+  void everyOpenMpConstructComputesTheSame(String compiler) {
+    List<String> lines =
+        shell()
+            .run(
+                Mpi.SETTINGS
+                    + compiler
+                    + """
+                     -O1 -fopenmp -o app "$SOURCES/mpi/constructs.c"
+                    ./app; jbind run -n 1 ./app 2>log
+                    jbind run -n 1 env LD_PRELOAD=%s ./app 2>log
+                    """
+                        .formatted(Shell.quote(Shell.BUILD.resolve("lib/jbind/jbind_lending.so"))))
+            .lines();
+    assertEquals(Collections.nCopies(3, "21050 6031280 4621"), lines);
   }
 }

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.samples.Counter;
+import jbind.samples.Column;
 import jbind.samples.NodeSamples;
 import jbind.samples.RankSamples;
 
@@ -54,8 +54,8 @@ public final class Accounting {
     for (double from = 0; division.next(); from += division.seconds()) {
       double to = from + division.seconds();
       totals.foreignSeconds += division.foreignCpus() * division.seconds();
-      totals.stolenSeconds += division.nodeRate(Counter.STOLEN) * division.seconds();
-      totals.throttledSeconds += division.nodeRate(Counter.THROTTLED) * division.seconds();
+      totals.stolenSeconds += division.nodeRate(Column.STOLEN) * division.seconds();
+      totals.throttledSeconds += division.nodeRate(Column.THROTTLED) * division.seconds();
       for (int i = 0; i < lanes.size(); i++) {
         Parts shares = division.divide(i);
         double seconds = division.countedSeconds(i);
@@ -67,9 +67,11 @@ public final class Accounting {
         waits.add(
             node.startedNs() + Math.round(from * 1e9),
             node.startedNs() + Math.round(to * 1e9),
-            shares,
-            division.coresOf(i) * seconds,
-            node.ranks().get(i).times().isTimed());
+            new Waits.RankInterval(
+                shares,
+                division.coresOf(i) * seconds,
+                node.ranks().get(i).times().isTimed(),
+                division.textShare(i, shares)));
       }
     }
     for (int i = 0; i < lanes.size(); i++) {
@@ -100,6 +102,7 @@ public final class Accounting {
     }
     int cores = addUncovered(parts, seconds);
     gaps.judge(seconds);
+    parts.add(UNEXPLAINED, parts.total() > 0 ? 0 : 1);
     Map<String, Double> shares = new LinkedHashMap<>();
     for (Use use : gaps.unknown) {
       parts.move(use, UNEXPLAINED, parts.of(use));
@@ -133,7 +136,14 @@ public final class Accounting {
       int waiters = use == FILES ? 1 : ranks.size() - 1;
       left -= parts.move(COMMUNICATION, use, Math.min(left, waiters * parts.of(use)));
     }
-    return parts.move(COMMUNICATION, IMBALANCE, left);
+    double uneven = parts.move(COMMUNICATION, IMBALANCE, left);
+    // A rank that loses its core within a call holds up the other side of that call too.
+    double taken = 0;
+    for (RankTotals rank : ranks) {
+      taken += rank.seconds.of(NEIGHBOURS) * rank.cores;
+    }
+    parts.move(COMMUNICATION, NEIGHBOURS, Math.min(taken, 2 * taken - parts.of(NEIGHBOURS)));
+    return uneven;
   }
 
   /**

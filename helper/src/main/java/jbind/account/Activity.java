@@ -1,16 +1,16 @@
 package jbind.account;
 
-import static jbind.samples.Counter.ALL_ASLEEP;
-import static jbind.samples.Counter.ALL_ON_DISK;
-import static jbind.samples.Counter.BUSIEST;
-import static jbind.samples.Counter.ONE_RUNNING;
-import static jbind.samples.Counter.PRESENT;
-import static jbind.samples.Counter.RUN;
-import static jbind.samples.Counter.SEEN;
-import static jbind.samples.Counter.SPAN;
-import static jbind.samples.Counter.STORED_BYTES;
+import static jbind.samples.Column.ALL_ASLEEP;
+import static jbind.samples.Column.ALL_ON_DISK;
+import static jbind.samples.Column.BUSIEST;
+import static jbind.samples.Column.ONE_RUNNING;
+import static jbind.samples.Column.PRESENT;
+import static jbind.samples.Column.RUN;
+import static jbind.samples.Column.SEEN;
+import static jbind.samples.Column.SPAN;
+import static jbind.samples.Column.STORED_BYTES;
 
-import jbind.samples.Counter;
+import jbind.samples.Column;
 import jbind.samples.RankSamples;
 import jbind.samples.Series;
 
@@ -97,11 +97,11 @@ final class Activity {
     return row >= 0;
   }
 
-  double rate(Counter counter) {
+  double rate(Column column) {
     if (!isSeen()) {
-      return counter == RUN ? unseenCpus : 0;
+      return column == RUN ? unseenCpus : 0;
     }
-    return series.at(row, counter) / series.at(row, SEEN);
+    return series.at(row, column) / series.at(row, SEEN);
   }
 
   /** Of the time in which no thread ran, the share in which one waited for a disk. */

@@ -24,7 +24,7 @@ final class Causes {
   private final Parts parts;
   private final List<RankTotals> ranks;
   private final double seconds;
-  private final Explanations explanations;
+  private final Evidence evidence;
   private final Stragglers stragglers;
 
   /** {@code byTurns} has the core-seconds of the imbalance that moved from rank to rank. */
@@ -33,7 +33,7 @@ final class Causes {
     this.parts = parts;
     this.ranks = ranks;
     this.seconds = seconds;
-    explanations = new Explanations(ranks, nodes, seconds);
+    evidence = new Evidence(ranks, nodes, seconds);
     stragglers = new Stragglers(ranks, nodes, Shares.of(byTurns, parts.of(Use.IMBALANCE)));
   }
 
@@ -47,14 +47,14 @@ final class Causes {
         while (place < causes.size() && causes.get(place).share() >= share) {
           place++;
         }
-        Finding finding =
+        Explanation finding =
             use == Use.IMBALANCE
                 ? stragglers.explain(share * seconds)
-                : explanations.explain(use, share);
+                : evidence.explain(use, share);
         causes.add(place, finding.as(use.word(), share));
       }
     }
-    Finding remote = explanations.remoteMemory();
+    Explanation remote = evidence.remoteMemory();
     if (remote != null) {
       causes.add(remote.as("remote-memory", null));
     }
@@ -65,7 +65,9 @@ final class Causes {
     if (use == START_UP && share * seconds < NOTABLE_START_UP_SECONDS) {
       return false;
     }
-    return share >= NOTABLE_SHARE || (use == CROWDED && mostRanksAreOverbooked());
+    return share >= NOTABLE_SHARE
+        || (use == CROWDED && mostRanksAreOverbooked())
+        || (use == Use.FILES && share > 0 && TextOutput.notableShare(ranks) > 0);
   }
 
   private boolean mostRanksAreOverbooked() {

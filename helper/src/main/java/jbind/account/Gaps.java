@@ -60,7 +60,7 @@ final class Gaps {
     needs("schedstat", List.of(FILES, SERIAL, CROWDED, NEIGHBOURS, IDLE, PAGING));
     judgeMpi();
     isTooShort = seconds < LEAST_SECONDS;
-    reason = isTooShort ? "the run was too short to say more" : reason;
+    reason = isTooShort && reason == null ? "the run was too short to say more" : reason;
   }
 
   private void needs(String source, List<Use> uses) {

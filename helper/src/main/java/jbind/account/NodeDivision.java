@@ -1,28 +1,33 @@
 package jbind.account;
 
-import static jbind.samples.Counter.CLOCK;
-import static jbind.samples.Counter.CPUS_IDLE;
-import static jbind.samples.Counter.DELAY;
-import static jbind.samples.Counter.MAJOR_FAULTS;
-import static jbind.samples.Counter.MPI;
-import static jbind.samples.Counter.MPI_FILES;
-import static jbind.samples.Counter.PAUSED;
-import static jbind.samples.Counter.PRESENT;
-import static jbind.samples.Counter.REFAULTS;
-import static jbind.samples.Counter.RUN;
-import static jbind.samples.Counter.SPAN;
-import static jbind.samples.Counter.STOLEN;
-import static jbind.samples.Counter.THROTTLED;
+import static jbind.samples.Column.CLOCK;
+import static jbind.samples.Column.CPUS_IDLE;
+import static jbind.samples.Column.DELAY;
+import static jbind.samples.Column.MAJOR_FAULTS;
+import static jbind.samples.Column.MPI;
+import static jbind.samples.Column.MPI_FILES;
+import static jbind.samples.Column.PAUSED;
+import static jbind.samples.Column.PRESENT;
+import static jbind.samples.Column.REFAULTS;
+import static jbind.samples.Column.RUN;
+import static jbind.samples.Column.SPAN;
+import static jbind.samples.Column.STOLEN;
+import static jbind.samples.Column.STORED_BYTES;
+import static jbind.samples.Column.THROTTLED;
+import static jbind.samples.Column.WRITTEN_BYTES;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jbind.samples.Counter;
+import jbind.samples.Column;
 import jbind.samples.NodeSamples;
 import jbind.samples.RankSamples;
 import jbind.samples.Series;
 
-/** Goes through a node's intervals, and divides the cores of each of its ranks. */
+/**
+ * Goes through a node's intervals, and divides the cores of each of its ranks. Where a source is
+ * missing, the doubtful time goes to the use that {@link Gaps} then calls unknown.
+ */
 final class NodeDivision {
   /** A rank that others leave nothing still has a share to divide. */
   private static final double FEWEST_SLOTS = 0.01;
@@ -107,19 +112,19 @@ final class NodeDivision {
   }
 
   /** The last interval ends between two readings of the node's own counters. */
-  double nodeRate(Counter counter) {
+  double nodeRate(Column column) {
     int read = row > 0 && row == node.series().rows() - 1 ? row - 1 : row;
-    return node.series().at(read, counter) / Math.max(1e-6, node.series().at(read, CLOCK));
+    return node.series().at(read, column) / Math.max(1e-6, node.series().at(read, CLOCK));
   }
 
   private double running(int rank) {
     return activities[rank].rate(RUN) * presence[rank];
   }
 
-  private double sumOfRates(Counter counter) {
+  private double sumOfRates(Column column) {
     double sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += activities[i].rate(counter) * presence[i];
+      sum += activities[i].rate(column) * presence[i];
     }
     return sum;
   }
@@ -159,14 +164,12 @@ final class NodeDivision {
       denied[i] = Shares.within(0, slots[i] - run, delays[i]);
       allDenied += denied[i] * presence[i];
     }
-    boolean isKnown = !node.missing().contains("stat");
-    double byOthers = Shares.of(foreignCpus() + nodeRate(STOLEN) + nodeRate(THROTTLED), allDenied);
+    double others = foreignCpus() + nodeRate(STOLEN) + nodeRate(THROTTLED);
+    double byOthers = node.missing().contains("stat") ? 1 : Shares.of(others, allDenied);
     Use paging = causeOfFaults();
     for (int i = 0; i < count; i++) {
-      double taken = isKnown ? denied[i] * byOthers : 0;
-      double piled = isKnown ? denied[i] - taken : 0;
-      double delay = isKnown ? delays[i] : delays[i] - denied[i];
-      settings[i] = new RankDivision.Setting(slots[i], delay, taken, piled, paging);
+      double taken = denied[i] * byOthers;
+      settings[i] = new RankDivision.Setting(slots[i], delays[i], taken, denied[i] - taken, paging);
     }
   }
 
@@ -178,10 +181,8 @@ final class NodeDivision {
 
   /** A fault is paging if the page had been in memory before. */
   private Use causeOfFaults() {
-    if (node.missing().contains("vmstat")) {
-      return Use.UNEXPLAINED;
-    }
-    return 2 * nodeRate(REFAULTS) > sumOfRates(MAJOR_FAULTS) ? Use.PAGING : Use.FILES;
+    boolean areRefaults = 2 * nodeRate(REFAULTS) > sumOfRates(MAJOR_FAULTS);
+    return areRefaults || node.missing().contains("vmstat") ? Use.PAGING : Use.FILES;
   }
 
   /** The part of the interval that the program has not asked to leave out. */
@@ -202,6 +203,15 @@ final class NodeDivision {
 
   double piledShare(int rank) {
     return presence[rank] * settings[rank].piled() / slots[rank];
+  }
+
+  /** The share of the interval in which the rank may have been turning its output into text. */
+  double textShare(int rank, Parts shares) {
+    Activity activity = activities[rank];
+    double bytes = Math.min(activity.rate(WRITTEN_BYTES), activity.rate(STORED_BYTES));
+    return activity.rank.times().isTimed()
+        ? TextOutput.secondsOf(shares.of(Use.USEFUL) * slots[rank], bytes)
+        : 0;
   }
 
   /** Shares that add up to 1. A rank that is not there counts as starting up. */

@@ -8,17 +8,17 @@ import static jbind.account.Use.NEIGHBOURS;
 import static jbind.account.Use.SERIAL;
 import static jbind.account.Use.UNEXPLAINED;
 import static jbind.account.Use.USEFUL;
-import static jbind.samples.Counter.BUSIEST;
-import static jbind.samples.Counter.MAJOR_FAULTS;
-import static jbind.samples.Counter.READS;
-import static jbind.samples.Counter.READ_BYTES;
-import static jbind.samples.Counter.RUN;
-import static jbind.samples.Counter.SOME_ON_DISK;
-import static jbind.samples.Counter.SPIN;
-import static jbind.samples.Counter.STORED_BYTES;
-import static jbind.samples.Counter.SYSTEM;
-import static jbind.samples.Counter.WRITES;
-import static jbind.samples.Counter.WRITTEN_BYTES;
+import static jbind.samples.Column.BUSIEST;
+import static jbind.samples.Column.MAJOR_FAULTS;
+import static jbind.samples.Column.READS;
+import static jbind.samples.Column.READ_BYTES;
+import static jbind.samples.Column.RUN;
+import static jbind.samples.Column.SOME_ON_DISK;
+import static jbind.samples.Column.SPIN;
+import static jbind.samples.Column.STORED_BYTES;
+import static jbind.samples.Column.SYSTEM;
+import static jbind.samples.Column.WRITES;
+import static jbind.samples.Column.WRITTEN_BYTES;
 
 /**
  * Divides one rank's cores over one interval among the uses. All its time in MPI counts as

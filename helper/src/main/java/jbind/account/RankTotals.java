@@ -1,6 +1,6 @@
 package jbind.account;
 
-import jbind.samples.Counter;
+import jbind.samples.Column;
 import jbind.samples.RankSamples;
 import jbind.samples.Series;
 
@@ -15,6 +15,7 @@ final class RankTotals {
   final long remoteBytes;
   final double readBytes;
   final double writtenBytes;
+  final double storedBytes;
   final double reads;
   final double writes;
   final double faults;
@@ -37,12 +38,13 @@ final class RankTotals {
     placedBytes = samples.placedBytes();
     remoteBytes = samples.remoteBytes();
     Series series = samples.series();
-    readBytes = series.total(Counter.READ_BYTES);
-    writtenBytes = series.total(Counter.WRITTEN_BYTES);
-    reads = series.total(Counter.READS);
-    writes = series.total(Counter.WRITES);
-    faults = series.total(Counter.MAJOR_FAULTS);
-    mpiFileSeconds = series.total(Counter.MPI_FILES);
+    readBytes = series.total(Column.READ_BYTES);
+    writtenBytes = series.total(Column.WRITTEN_BYTES);
+    storedBytes = series.total(Column.STORED_BYTES);
+    reads = series.total(Column.READS);
+    writes = series.total(Column.WRITES);
+    faults = series.total(Column.MAJOR_FAULTS);
+    mpiFileSeconds = series.total(Column.MPI_FILES);
   }
 
   double threadsPerCore() {

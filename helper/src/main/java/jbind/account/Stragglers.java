@@ -20,7 +20,7 @@ final class Stragglers {
   }
 
   /** Takes the mean time that a rank lost. */
-  Finding explain(double lostSeconds) {
+  Explanation explain(double lostSeconds) {
     double[] work = new double[ranks.size()];
     double all = 0;
     int mostCores = 0;
@@ -39,7 +39,7 @@ final class Stragglers {
         slow.areAll() ? slowMean : (all - ofSlow) / (work.length - slow.ranks.size());
     boolean staysPut = slowMean - all / work.length > lostSeconds / 2 && shareByTurns < 0.5;
     if (!staysPut || slow.areAll()) {
-      return new Finding(
+      return new Explanation(
           "the ranks waited for each other by turns, for "
               + Amounts.duration(lostSeconds)
               + " each, though their totals of work were closer",
@@ -52,16 +52,16 @@ final class Stragglers {
             + ", and the others for "
             + Amounts.duration(othersMean);
     if (slow.worst.cores < mostCores) {
-      return new Finding(
+      return new Explanation(
           evidence + " on more cores", "Use a number of ranks that divides the cores evenly.");
     }
     return slow.singleOutANode()
         ? aboutNode(slow, evidence)
-        : new Finding(
+        : new Explanation(
             evidence, "Turn on the program's load balancing, or divide its work more evenly.");
   }
 
-  private Finding aboutNode(Culprits slow, String evidence) {
+  private Explanation aboutNode(Culprits slow, String evidence) {
     long[] paces = new long[nodes.size()];
     for (int i = 0; i < paces.length; i++) {
       paces[i] = nodes.get(i).paceNs;
@@ -70,14 +70,14 @@ final class Stragglers {
     long usual = paces[(paces.length - 1) / 2];
     double slower = usual > 0 ? (double) slow.worst.node.paceNs / usual : 0;
     if (slower > NOTABLY_MORE) {
-      return new Finding(
+      return new Explanation(
           evidence
               + "; a fixed loop took "
               + Amounts.rough(slower)
               + " times as long there as on the other nodes",
           "It is the node and not the program: avoid " + slow.host() + ", and tell your site.");
     }
-    return new Finding(
+    return new Explanation(
         evidence,
         "Divide the work more evenly; if "
             + slow.host()

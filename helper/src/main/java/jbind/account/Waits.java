@@ -1,6 +1,7 @@
 package jbind.account;
 
 import static jbind.account.Use.COMMUNICATION;
+import static jbind.account.Use.FILES;
 import static jbind.account.Use.IDLE;
 import static jbind.account.Use.IMBALANCE;
 import static jbind.account.Use.START_UP;
@@ -18,12 +19,22 @@ import java.util.Map;
 final class Waits {
   private static final int MOST_STRETCHES = 256;
 
+  /**
+   * One rank over one interval.
+   *
+   * @param textShare see {@link TextOutput}
+   */
+  record RankInterval(Parts shares, double coreSeconds, boolean usesMpi, double textShare) {}
+
   private static final class Stretch {
     final Parts coreSeconds = new Parts();
     double idleInMpiRanks;
+    double text;
 
     /** The shares of the rank that waited least. */
     Parts slowest = new Parts();
+
+    double textOfSlowest;
   }
 
   private Map<Long, Stretch> stretches = new HashMap<>();
@@ -52,6 +63,8 @@ final class Waits {
     slowest.add(half.slowest, weight);
     slowest.add(whole.slowest, 1 - weight);
     whole.slowest = slowest;
+    whole.textOfSlowest += weight * (half.textOfSlowest - whole.textOfSlowest);
+    whole.text += half.text;
     whole.coreSeconds.add(half.coreSeconds, 1);
     whole.idleInMpiRanks += half.idleInMpiRanks;
   }
@@ -66,7 +79,9 @@ final class Waits {
   }
 
   /** Samples come a moment after the edges of stretches, so the middle of a short one places it. */
-  void add(long fromNs, long toNs, Parts shares, double coreSeconds, boolean usesMpi) {
+  void add(long fromNs, long toNs, RankInterval rank) {
+    Parts shares = rank.shares;
+    double coreSeconds = rank.coreSeconds;
     long first = (fromNs + widthNs / 2) / widthNs;
     long count = (toNs + widthNs / 2) / widthNs - first;
     if (count < 1 || toNs - fromNs < widthNs) {
@@ -76,9 +91,11 @@ final class Waits {
     for (long number = first; number < first + count; number++) {
       Stretch stretch = at(number);
       stretch.coreSeconds.add(shares, coreSeconds / count);
-      stretch.idleInMpiRanks += usesMpi ? shares.of(IDLE) * coreSeconds / count : 0;
+      stretch.idleInMpiRanks += rank.usesMpi ? shares.of(IDLE) * coreSeconds / count : 0;
+      stretch.text += rank.textShare * coreSeconds / count;
       if (coreSeconds > 0 && lateness(shares) >= lateness(stretch.slowest)) {
         stretch.slowest = shares;
+        stretch.textOfSlowest = rank.textShare;
       }
     }
   }
@@ -119,6 +136,8 @@ final class Waits {
         excess.add(use == USEFUL ? IMBALANCE : use, Math.max(0, slowest.of(use) - parts.of(use)));
       }
     }
+    // A rank that writes for the others has more to do by just that.
+    excess.move(IMBALANCE, FILES, whole * stretch.textOfSlowest - stretch.text);
     double allExcess = excess.total();
     for (Use use : Use.ALL) {
       parts.move(COMMUNICATION, use, waiting * Shares.of(excess.of(use), allExcess));

@@ -46,20 +46,20 @@ public record NodeSamples(
   public static Lines read(String text) {
     List<RankTimes> times = new ArrayList<>();
     NodeSamples node = null;
-    Series.Columns columns = null;
+    Series.Header header = null;
     int expected = 0;
     for (String line : text.split("\n", -1)) {
       try {
         FlatJson json = new FlatJson(line);
         if (json.has("node") && node == null) {
-          columns = new Series.Columns(json.text("rank_columns"));
+          header = new Series.Header(json.text("rank_columns"));
           expected = json.smallNumber("ranks");
           node = of(json);
         } else {
           RankTimes rank = RankTimes.of(json);
           times.add(rank);
           if (node != null) {
-            RankSamples samples = RankSamples.of(json, rank, columns);
+            RankSamples samples = RankSamples.of(json, rank, header);
             FlatJson.require(samples.series().rows() == node.series.rows());
             node.ranks.add(samples);
           }
@@ -85,7 +85,7 @@ public record NodeSamples(
             json.number("pace_ns"),
             json.number("started_ns"),
             json.number("width_ns"),
-            new Series(new Series.Columns(json.text("columns")), json.numbers("samples")),
+            new Series(new Series.Header(json.text("columns")), json.numbers("samples")),
             new Glances(stepNs, stepNs * json.number("first_glance"), json.numbers("glances")),
             new ArrayList<>());
     FlatJson.require(
@@ -93,20 +93,21 @@ public record NodeSamples(
             && (node.cpus | node.heldCores | node.quota | node.memoryBytes | node.startedNs) >= 0
             && node.widthNs > 0
             && node.widthNs < MOST_SECONDS * 1e9
+            && node.seconds() > 0
             && node.seconds() < MOST_SECONDS);
     return node;
   }
 
   public double seconds() {
-    return series.total(Counter.CLOCK);
+    return series.total(Column.CLOCK);
   }
 
   /** The fewest of the last intervals that cover so many seconds. */
   public NodeSamples last(double seconds) {
     int first = series.rows() - 1;
-    double covered = series.at(first, Counter.CLOCK);
+    double covered = series.at(first, Column.CLOCK);
     while (first > 0 && covered < seconds) {
-      covered += series.at(--first, Counter.CLOCK);
+      covered += series.at(--first, Column.CLOCK);
     }
     List<RankSamples> recent = new ArrayList<>();
     for (RankSamples rank : ranks) {

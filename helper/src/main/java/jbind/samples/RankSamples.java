@@ -22,7 +22,7 @@ public record RankSamples(
     long placedBytes,
     long remoteBytes,
     Series series) {
-  static RankSamples of(FlatJson json, RankTimes times, Series.Columns columns) {
+  static RankSamples of(FlatJson json, RankTimes times, Series.Header header) {
     IdSet own = IdSet.parse("a rank's NUMA nodes", json.text("domains"));
     long[] pairs = json.numbers("domain_bytes");
     long placed = 0;
@@ -41,7 +41,7 @@ public record RankSamples(
         json.flag("lacks_library"),
         placed,
         remote,
-        new Series(columns, json.numbers("samples")));
+        new Series(header, json.numbers("samples")));
   }
 
   RankSamples from(int row) {

@@ -84,7 +84,9 @@ public record Trial(
     json.addProperty("seconds", seconds);
     json.addProperty("figure", isOk() ? figure : null);
     json.add("efficiency", Efficiencies.json(efficiency));
-    json.add("account", losses.json());
+    if (losses.isKnown()) {
+      json.add("account", losses.json());
+    }
     json.addProperty("note", note);
     json.addProperty("output", output);
     if (checked != null) {

@@ -126,6 +126,20 @@ class ReportTest extends InShell {
   }
 
   @Test
+  void savedSamplesGiveCausesABarAndATimelineAndTextStaysText() throws Exception {
+    sh(
+        "cp -r '"
+            + RESOURCES.resolve("samples-1")
+            + "' out; sed -i -E 's/\"(host|node)\":\"/&<b>/' out/*/*.json*");
+    assertHas("^  \\d+% files: rank 0 on <b>", sh("jbind report out"));
+    String page = sh("jbind report out --format html");
+    assertHas(
+        "(?s)class=account.*class=files .*rank 0 on &lt;b&gt;.*class=timeline.*<path class=files.*<title>rank 1 on &lt;b&gt;",
+        page);
+    assertFalse(page.matches("(?s).*(<script|src=|href=|url\\(|on <b>).*"), page);
+  }
+
+  @Test
   void valuesComeBackFromTheTemporaryFile() throws Exception {
     ValueStore store = new ValueStore();
     List<Map<Quantity, Double>> kept = new ArrayList<>();

@@ -91,11 +91,12 @@ class CollectorTest extends InShell {
         "",
         sh(
             """
-            echo '{"rank":0,"size":1,"host":"n","cores":"0","elapsed_ns":9,"span_ns":8}' |
+            zcat %2$s/uneven-and-syncs-mpich.jsonl.gz | tail -n +2 |
                 JBIND_PROFILE_SUMMARY=s.json %1$s/java -Xlog:class+load:file=classes \\
                 -XX:SharedArchiveFile=%1$s/jbind.jsa -cp %1$s/jbind.jar jbind.SummaryMain 2>log
             [[ -s s.json ]]; grep -q 'jbind.SummaryMain source: shared' classes
             ! grep -E 'jbind.*(source: file|Lambda)|util.Formatter|gson.Gson |util.stream' classes"""
-                .formatted(CHECKOUT.resolve("build/lib/jbind"))));
+                .formatted(
+                    CHECKOUT.resolve("build/lib/jbind"), RESOURCES.resolveSibling("gallery"))));
   }
 }

@@ -61,8 +61,7 @@ class RankParentTest extends InShell {
   void aProgramWithoutMpiGetsOneSummaryAndItsFile() throws Exception {
     script("app", "exec python3 -c \"b'x' * ($JBIND_RANK * 100 << 20)\"");
     assertHas(
-        "\\Ajbind: profile of 2 ranks on 1 node.*\n.*efficiency unknown: no MPI.*\n.*\n.* held 1\\d\\d MiB\n"
-            + "(.*idle.*\n)?\\{.*\"efficiency\":\\{\"load_balance\":null,.*\\}\\z",
+        "(?s)\\Ajbind: profile of 2 ranks on 1 node.*\n\\{.*\"load_balance\":null,.*\"memory_bytes\":1\\d{8},.*\\}\\z",
         sh("JBIND_PROFILE_SUMMARY=s.json jbind run -n 2 -o profile ./app; cat s.json; " + LEFT));
   }
 
@@ -82,7 +81,7 @@ class RankParentTest extends InShell {
         [[ $JBIND_RANK == 0 ]] || { echo $$ >pid; kill -9 $PPID; exec sleep 600; }
         until [[ -s pid && ! -e /proc/$(<pid)/exe ]]; do sleep 0.05; done""");
     assertHas(
-        "(?s)\\Ajbind: profile of 2 ranks.*memory unknown: 1 rank ended by SIGKILL.*\n137\\z",
+        "(?s)\\Ajbind: profile of 2 ranks.*CPU time unknown: 1 rank ended by SIGKILL.*\n137\\z",
         sh("jbind run -n 2 -o profile ./app || echo $?; " + LEFT));
   }
 

@@ -3,11 +3,12 @@ package jbind.profile;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.gson.FieldNamingPolicy;
-import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.util.Random;
 import jbind.render.ProfileFormats;
 import jbind.render.ProfileJson;
+import jbind.samples.RankTimes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +32,7 @@ class TallyTest {
               words[1],
               false,
               false,
+              false,
               0,
               11 * SECOND,
               span,
@@ -45,44 +47,20 @@ class TallyTest {
   }
 
   @Test
-  void theSummaryCoversAllNodes() {
+  void withoutSamplesTheSummaryHasTheTotalsOfAllNodes() {
     assertEquals(
         """
-        profile of 4 ranks on 2 nodes: 11.0 s elapsed
+        profile of 4 ranks on 2 nodes: 4 cores for 11.0 s
         load balance 63% (88% within nodes, 71% between), communication efficiency 80%, parallel efficiency 50%
-        slowest is rank 0 on n1: 8.00 s useful, of 10.0 s from MPI_Init on
-        4 cores 100% busy (spinning in MPI too), 44.0 s of CPU time; the largest process held 5 MiB
-        Some nodes take longer than others: try dealing the ranks to the nodes in turn, and check the slowest rank's node.\
+        44.0 s of CPU time; the largest process held 5.0 MiB\
         """,
         String.join("\n", ProfileFormats.lines(profile(4, "n1 0 8; n1 1 6; n2 0 5; n2 1 1"))));
   }
 
   @ParameterizedTest
   @CsvSource({
-    "2, n 0 10; n 1 1, sharing the work more evenly",
-    "4, n 0 10; n 1 2; m 0 10; m 1 2, sharing the work more evenly",
-    "4, n 0 10; n 1 10; m 0 2; m 1 2, Some nodes take longer",
-    "2, n 0 10; m 0 1, Some nodes take longer",
-    "2, n 0 10; n 1-2 5, fewer cores: try a number of ranks",
-    "2, n 0 5; n 1 5, Even the slowest rank",
-    "2, n 0 5; n 0 5, Ranks share cores",
-    "2, n 0-3 10; n 4-7 10, cores were idle",
-    "1, n 0-3 -1, cores were idle",
-    "2, n 0 10; n 1 9, null",
-    "3, n 0 10; n 1 1, null",
-    "3, n 0 10; n 1 1; n 2 -1, null"
-  })
-  void adviceNeedsFiguresThatSupportIt(int size, String ranks, String advice) {
-    String given = String.valueOf(profile(size, ranks).advice());
-    assertTrue(given.contains(advice), given);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "2, n 0 -1; n 1 -1, efficiency unknown: no MPI was seen",
-    "2, n 0 10, efficiency unknown: only one rank was timed",
     "3, n 0 10; n 1 1, profile of only 2 of 3 ranks",
-    "3, n 0 10; n 1 1; n 2 -1, those figures cover 2 ranks"
+    "3, n 0 10; n 1 1; n 2 -1, over 2 ranks"
   })
   void whatIsNotCoveredIsSaid(int size, String ranks, String said) {
     String lines = ProfileFormats.lines(profile(size, ranks)).toString();
@@ -90,16 +68,20 @@ class TallyTest {
   }
 
   @Test
-  void theJsonHasEveryFieldAsReportsWriteIt() {
-    JobProfile profile = profile(4, "n1 0 8; n1 1 6; n2 0 5; n2 1 1");
-    assertEquals(
-        new GsonBuilder()
-            .serializeNulls()
-            .disableHtmlEscaping()
-            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
-            .create()
-            .toJson(profile),
-        ProfileJson.of(profile));
+  void theJsonKeepsTheKeysOfTheSecondRelease() {
+    JsonObject json =
+        JsonParser.parseString(ProfileJson.of(profile(4, "n1 0 8; n1 1 6; n2 0 5; n2 1 1")))
+            .getAsJsonObject();
+    String keys =
+        """
+        {size:4,ranks:4,timed_ranks:4,failed_ranks:0,nodes:2,elapsed_seconds:11,mpi_elapsed_seconds:10,\
+        efficiency:{load_balance:0.625,communication:0.8,parallel:0.5,load_balance_within_nodes:0.875,\
+        load_balance_between_nodes:0.7143},untimed_because:null,slowest:{rank:0,host:n1,seconds:8},cores:4,\
+        cores_busy:1,cpu_seconds:44,memory_bytes:5242880,lending:null,advice:null}""";
+    JsonParser.parseString(keys)
+        .getAsJsonObject()
+        .asMap()
+        .forEach((key, value) -> assertEquals(value, json.get(key), key));
   }
 
   @Test

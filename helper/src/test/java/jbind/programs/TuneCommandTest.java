@@ -145,11 +145,11 @@ class TuneCommandTest {
         """
         cat >app <<'END'
         echo rate $((3 - $1)); [[ $JBIND = *,profile ]] || exit 0
-        echo '{"efficiency":{"load_balance":'$((10 / $1))'e-1,"communication":1,"parallel":null}}' >$JBIND_PROFILE_SUMMARY
+        echo '{"account":{"useful":'$((10 / $1))'e-1,"files":'$((10 - 10 / $1))'e-1,"idle":null}}' >$JBIND_PROFILE_SUMMARY
         END
         """;
     String table = shell.run(script + TUNE + "--profile --maximize rate bash app {ranks}").text();
-    assertTrue(table.matches("(?s).* 50% +100% +- +default; uneven work\n.*"), table);
+    assertTrue(table.matches("(?s).* 50% +default; 50% files\n.*"), table);
     assertFalse(table.contains("profile"), table);
   }
 

@@ -50,6 +50,7 @@ final class Samples {
 
   static Trial trial(Shape shape, int round, Outcome outcome, double seconds) {
     double figure = outcome == Outcome.OK ? seconds : Double.NaN;
-    return new Trial(shape, round, outcome, seconds, figure, Efficiency.UNKNOWN, "", "", null);
+    return new Trial(
+        shape, round, outcome, seconds, figure, Efficiency.UNKNOWN, Losses.UNKNOWN, "", "", null);
   }
 }

@@ -9,8 +9,10 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.xml.parsers.DocumentBuilderFactory;
+import jbind.account.Use;
 import jbind.profile.Efficiency;
 import jbind.render.TuneHtml;
 import jbind.render.TuneSvg;
@@ -24,8 +26,26 @@ class TuneFormatsTest {
 
   private static Trial profiled(int ranks, int round, double figure, double balance, double mpi) {
     Efficiency efficiency = Efficiencies.of(balance, mpi, balance * mpi);
+    Losses losses =
+        new Losses(
+            Map.of(
+                Use.USEFUL,
+                balance * mpi,
+                Use.IMBALANCE,
+                (1 - balance) * mpi,
+                Use.COMMUNICATION,
+                1 - mpi));
     return new Trial(
-        new Shape(ranks, 8 / ranks, "on"), round, Outcome.OK, 10, figure, efficiency, "", "", null);
+        new Shape(ranks, 8 / ranks, "on"),
+        round,
+        Outcome.OK,
+        10,
+        figure,
+        efficiency,
+        losses,
+        "",
+        "",
+        null);
   }
 
   private static TuneFindings findings(Trial... explored) {
@@ -35,7 +55,16 @@ class TuneFormatsTest {
     trials.add(profiled(1, 0, 30, 1, 1));
     trials.add(
         new Trial(
-            off, 0, Outcome.FAILED, 1, Double.NaN, Efficiency.UNKNOWN, MARKUP, "3.log", null));
+            off,
+            0,
+            Outcome.FAILED,
+            1,
+            Double.NaN,
+            Efficiency.UNKNOWN,
+            Losses.UNKNOWN,
+            MARKUP,
+            "3.log",
+            null));
     for (int round = 0; round <= 3; round++) {
       trials.add(profiled(8, round, 60 + round, 0.95, 0.6));
       trials.add(profiled(4, round, 80 + round, 0.95, 0.9));
@@ -64,12 +93,12 @@ class TuneFormatsTest {
   void theTableSaysWhyEachShapeLost() {
     assertEquals(
         """
-        #  RANKS  THREADS  JBIND  FIGURE  RANGE        RUNS  SPEED  BALANCE  COMM  PARALLEL  NOTE
-        1  4      2        on     82.00   81.00-83.00  3     100%   95%      90%   86%
-        2  8      1        on     61.99   61.00-63.00  3     76%    95%      60%   57%       default; more time in MPI
-        3  2      4        on     40.00   -            1     49%    50%      90%   45%       uneven work
-        4  1      8        on     30.00   -            1     37%    100%     100%  100%      slower computing
-        -  8      -        off    -       -            -     -      -        -     -         failed, <script>&, see 3.log
+        #  RANKS  THREADS  JBIND  FIGURE  RANGE        RUNS  SPEED  USEFUL  BALANCE  COMM  PARALLEL  NOTE
+        1  4      2        on     82.00   81.00-83.00  3     100%   86%     95%      90%   86%
+        2  8      1        on     61.99   61.00-63.00  3     76%    57%     95%      60%   57%       default; 40% communication
+        3  2      4        on     40.00   -            1     49%    45%     50%      90%   45%       45% imbalance
+        4  1      8        on     30.00   -            1     37%    100%    100%     100%  100%      slower computing
+        -  8      -        off    -       -            -     -      -       -        -     -         failed, <script>&, see 3.log
 
         Tried 5 of 9 shapes in 11 trials, which took 101.0 s. The budget ran out; run it again to go on.
         Best: 4 ranks of 2 threads, JBIND=on.

@@ -9,7 +9,7 @@ import java.util.List;
 import jbind.base.Text;
 
 /** The evidence and the advice for each cause but imbalance. */
-final class Explanations {
+final class Evidence {
   private static final double SMALL_PIECE_BYTES = 64 << 10;
   private static final double NOTABLE_REMOTE_SHARE = 0.3;
   private static final long NOTABLE_REMOTE_BYTES = 32 << 20;
@@ -18,21 +18,21 @@ final class Explanations {
   private final List<NodeTotals> nodes;
   private final double seconds;
 
-  Explanations(List<RankTotals> ranks, List<NodeTotals> nodes, double seconds) {
+  Evidence(List<RankTotals> ranks, List<NodeTotals> nodes, double seconds) {
     this.ranks = ranks;
     this.nodes = nodes;
     this.seconds = seconds;
   }
 
-  Finding explain(Use use, double share) {
+  Explanation explain(Use use, double share) {
     Culprits who = Culprits.of(ranks, use);
     return switch (use) {
       case COMMUNICATION ->
-          new Finding(
+          new Explanation(
               "all ranks were in MPI at once for " + duration(share * seconds),
               "Use fewer ranks, or give each more work between its messages.");
       case START_UP ->
-          new Finding(
+          new Explanation(
               "the ranks spent " + duration(share * seconds) + " before MPI ran or after it ended",
               "Do more work in each launch, or shorten what comes before MPI_Init.");
       case FILES -> files(who);
@@ -40,7 +40,7 @@ final class Explanations {
       case CROWDED -> crowded();
       case NEIGHBOURS -> neighbours(who);
       case IDLE ->
-          new Finding(
+          new Explanation(
               who + " slept for " + duration(who.meanSeconds(use)) + whileOthersWaited(who),
               "Look for a sleep, or a wait for a lock, a server or input.");
       case PAGING -> paging(who);
@@ -53,7 +53,7 @@ final class Explanations {
     return who.areAll() || !who.worst.node.hasMpi ? "" : " while the others waited";
   }
 
-  private static Finding files(Culprits who) {
+  private Explanation files(Culprits who) {
     double read = 0;
     double written = 0;
     double reads = 0;
@@ -68,8 +68,9 @@ final class Explanations {
     boolean wrote = 2 * writes >= reads || written >= read;
     double amount = wrote ? written : read;
     double piece = amount / Math.max(1, wrote ? writes : reads);
+    double text = wrote ? TextOutput.notableShare(ranks) : 0;
     String verb = wrote ? "Write" : "Read";
-    return new Finding(
+    return new Explanation(
         who
             + " spent "
             + duration(who.meanSeconds(Use.FILES))
@@ -79,31 +80,38 @@ final class Explanations {
             + (wrote ? ", and wrote " : ", and read ")
             + bytes(amount)
             + " in pieces of "
-            + bytes(piece),
-        piece < SMALL_PIECE_BYTES
-            ? verb + " less often, and in larger pieces."
-            : verb + " less, or use a faster file system.");
+            + bytes(piece)
+            + (text > 0
+                ? "; if that is text, making it took about "
+                    + percent(text)
+                    + " of what passes for work"
+                : ""),
+        text > 0
+            ? "Write less often, or in a binary format."
+            : piece < SMALL_PIECE_BYTES
+                ? verb + " less often, and in larger pieces."
+                : verb + " less, or use a faster file system.");
   }
 
-  private static Finding serial(Culprits who) {
+  private static Explanation serial(Culprits who) {
     RankTotals rank = who.worst;
     double working = rank.cores * Shares.of(rank.seconds.of(Use.USEFUL), rank.workSeconds());
     String evidence =
         who + " kept " + rough(working) + " of " + Text.count(rank.cores, "core") + " at work";
     if (rank.threads < rank.cores) {
       int threads = Math.max(1, rank.threads);
-      return new Finding(
+      return new Explanation(
           evidence + ", with only " + Text.count(threads, "thread"),
           "Start more threads, processes or ranks, or ask for "
               + Text.count(threads, "core")
               + " for each rank.");
     }
-    return new Finding(
+    return new Explanation(
         evidence + ", while the other threads waited",
         "Use more ranks with fewer threads each, or fewer cores.");
   }
 
-  private Finding crowded() {
+  private Explanation crowded() {
     double[] demands = new double[ranks.size()];
     for (int i = 0; i < demands.length; i++) {
       demands[i] = ranks.get(i).threadsPerCore() + ranks.get(i).piledSeconds / seconds;
@@ -111,30 +119,36 @@ final class Explanations {
     Culprits who = new Culprits(ranks, demands, 1);
     RankTotals rank = who.worst;
     if (2 * rank.piledSeconds > rank.seconds.of(Use.CROWDED) && rank.threads <= rank.cores) {
-      return new Finding(
+      return new Explanation(
           who
               + " had threads queue for one core while another was free, for "
               + duration(rank.piledSeconds),
           "Unset what pins them, such as OMP_PLACES, OMP_PROC_BIND or taskset.");
     }
     String evidence = who + " had " + rough(rank.threadsPerCore()) + " threads ready for each core";
+    if (rank.processes > rank.cores) {
+      return new Explanation(
+          evidence + ", from " + rank.processes + " processes on " + Text.count(rank.cores, "core"),
+          "Run at most " + rank.cores + " at once, with one thread each.");
+    }
     return rank.threads > rank.cores
-        ? new Finding(
+        ? new Explanation(
             evidence + ", from " + rank.threads + " on " + Text.count(rank.cores, "core"),
             "Use at most "
-                + Text.count(rank.cores, rank.processes > rank.cores ? "worker" : "thread")
-                + " for each rank.")
-        : new Finding(evidence, "Run fewer ranks or threads on each node, or ask for more cores.");
+                + Text.count(rank.cores, "thread")
+                + " for each rank, counting those of libraries such as OpenBLAS.")
+        : new Explanation(
+            evidence, "Run fewer ranks or threads on each node, or ask for more cores.");
   }
 
-  private static Finding neighbours(Culprits who) {
+  private static Explanation neighbours(Culprits who) {
     NodeTotals node = who.worst.node;
     String where = " on " + who.host();
     String lost = ", and " + who + " lost " + duration(who.meanSeconds(Use.NEIGHBOURS));
     String notTheProgram = who.singleOutANode() ? "It is the node and not the program: " : "";
     if (node.throttledSeconds > Math.max(node.foreignSeconds, node.stolenSeconds)
         || (node.quota > 0 && node.quota < node.cores)) {
-      return new Finding(
+      return new Explanation(
           "a CPU quota" + where + " allows less than the " + Text.count(node.cores, "core") + lost,
           "Ask for a larger quota, or run fewer threads.");
     }
@@ -143,7 +157,7 @@ final class Explanations {
         isHypervisor
             ? "use a node with cores of its own, and tell your site."
             : "ask for the node to yourself, or have your site look at what runs" + where + ".";
-    return new Finding(
+    return new Explanation(
         (isHypervisor ? "the hypervisor took " : "other processes took ")
             + duration(isHypervisor ? node.stolenSeconds : node.foreignSeconds)
             + " of the job's CPUs"
@@ -154,12 +168,12 @@ final class Explanations {
             : notTheProgram + advice);
   }
 
-  private static Finding paging(Culprits who) {
+  private static Explanation paging(Culprits who) {
     double faults = 0;
     for (RankTotals rank : who.ranks) {
       faults += rank.faults;
     }
-    return new Finding(
+    return new Explanation(
         who
             + " had to fetch pages back "
             + Math.round(faults)
@@ -170,20 +184,20 @@ final class Explanations {
         "Ask for more memory, or run fewer ranks on each node.");
   }
 
-  private Finding unused() {
+  private Explanation unused() {
     int held = 0;
     int used = 0;
     for (NodeTotals node : nodes) {
       held += node.heldCores;
       used += node.cores;
     }
-    return new Finding(
+    return new Explanation(
         "no rank ran on " + (held - used) + " of the " + held + " cores",
         "Start more ranks or give each more cores, or ask for " + Text.count(used, "core") + ".");
   }
 
   /** Null if there is too little of it. */
-  Finding remoteMemory() {
+  Explanation remoteMemory() {
     double[] shares = new double[ranks.size()];
     for (int i = 0; i < shares.length; i++) {
       RankTotals rank = ranks.get(i);
@@ -196,7 +210,7 @@ final class Explanations {
     double share = shares[ranks.indexOf(rank)];
     return share == 0
         ? null
-        : new Finding(
+        : new Explanation(
             who
                 + " had "
                 + (who.ranks.size() > 1 ? "up to " : "")

@@ -1,7 +1,7 @@
 package jbind.samples;
 
 /** What a sample counts, as rank/sampler/counters.h names it. docs/formats.md explains each. */
-public enum Counter {
+public enum Column {
   PRESENT,
   SPAN,
   MPI,
@@ -29,7 +29,7 @@ public enum Counter {
   MAJOR_FAULTS,
   REFAULTS;
 
-  static final Counter[] ALL = values();
+  static final Column[] ALL = values();
 
   boolean isTime() {
     return ordinal() < READ_BYTES.ordinal();
