@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void idset_add(struct idset *set, int id) {
@@ -70,6 +71,13 @@ bool idset_parse(const char *list, struct idset *set) {
         }
         lowest = last + 1;
     }
+}
+
+bool idset_load(struct idset *set, const char *text) {
+    char *list = strndup(text, strcspn(text, "\n"));
+    bool is_list = list && idset_parse(list, set);
+    free(list);
+    return is_list;
 }
 
 void idset_record(const struct idset *set, const char *key, struct records *list) {

@@ -21,6 +21,10 @@ int idset_count(const struct idset *set);
 
 /* False unless `list` is an ascending list with a member. With no `set`, it is only checked. */
 bool idset_parse(const char *list, struct idset *set);
+
+/* The same for the text of a file, which ends with a line end. */
+bool idset_load(struct idset *set, const char *text);
+
 void idset_record(const struct idset *set, const char *key, struct records *list);
 
 /* The affinity of a process; 0 is this one. */

@@ -23,6 +23,7 @@ static const char *const HOLDERS_VARIABLES[] = {"HOME",
                                                 "SLURMD_NODENAME",
                                                 "SLURM_JOB_ID",
                                                 "JBIND_MEMS",
+                                                "JBIND_GPUS",
                                                 HELD_VARIABLE,
                                                 OBSERVER_VARIABLE,
                                                 NULL};

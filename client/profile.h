@@ -42,9 +42,9 @@ struct profiled_rank {
     bool launcher_waits;
     /* The starter's descriptor of a pipe that takes the summary, or 0 for standard error. */
     int summary_pipe;
-    /* What the launch holds on this node, or 0 if that is not known. */
+    /* The cores that the launch holds on this node, or 0 if that is not known, and its GPUs. */
     int held_cores;
-    int held_gpus;
+    const char *held_gpus;
     /* Where `jbind measure` keeps the rank's figures, or NULL. */
     const char *folder;
 };

@@ -1,5 +1,6 @@
 #include "process/ending.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -13,6 +14,10 @@ void ending_record(int status, const char *folder) {
     snprintf(path, sizeof path, "%s/status", folder);
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    /* A rank with both a tool and a profile has two that would record it. */
+    if (file < 0 && errno == EEXIST) {
+        return;
+    }
     if (file < 0 || dprintf(file, "%s %d\n", WIFEXITED(status) ? "exit" : "signal", code) < 0 ||
         close(file) != 0) {
         perror("jbind: cannot record how the measured command ended");

@@ -78,10 +78,8 @@ static int admit(struct node *node, int connection) {
     idset_unite(&node->cpus, &cpus);
     node->ranks[node->count++] = rank;
     pthread_mutex_unlock(&node->lock);
-    /* A measured rank that is not told so looks for another collector. */
-    if (node->first.folder) {
-        send(connection, "", 1, MSG_NOSIGNAL);
-    }
+    /* The command starts after this, so that its events count all its threads. */
+    send(connection, "", 1, MSG_NOSIGNAL);
     return handed[OUTPUT];
 }
 
@@ -197,6 +195,8 @@ static _Noreturn void collect(const char *prefix, const struct profiled_rank *fi
     name_node(first->launch, node.host);
     node.quota = cgroup_cpu_quota();
     machine_add_missing(&node.missing);
+    node.gpus = gpus_parse(first->held_gpus);
+    gpus_start(&node.gpus);
     size_t most = (size_t)most_ranks(first);
     node.ranks = calloc(most, sizeof(struct node_rank *));
     struct pollfd *events = calloc(most + 1, sizeof *events);
@@ -207,6 +207,7 @@ static _Noreturn void collect(const char *prefix, const struct profiled_rank *fi
         sampler_start(&node);
         saving_start(&node);
         follow_ranks(&node, events, outputs);
+        gpus_stop(&node.gpus);
         if (mpirun >= 0 && ended_badly(&node)) {
             /* An mpirun that still waits for the rank's standard error must go on waiting. */
             (void)!dup(STDERR_FILENO);
@@ -251,14 +252,15 @@ static bool hand_over(int connection, const struct profiled_rank *rank, pid_t co
         .cmsg_len = CMSG_LEN(sizeof handed), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(header), handed, sizeof handed);
     struct entry *entry = &handover.entry;
-    *entry = (struct entry){
-        .rank = rank->rank, .size = rank->size, .command = command, .started_ns = kernel_ns()};
+    *entry = (struct entry){.rank = rank->rank, .size = rank->size, .command = command};
     const char *mems = getenv("JBIND_MEMS");
     snprintf(entry->mems, sizeof entry->mems, "%s", mems ? mems : "");
+    const char *gpus = getenv("JBIND_GPUS");
+    snprintf(entry->gpus, sizeof entry->gpus, "%s", gpus ? gpus : "");
     snprintf(entry->folder, sizeof entry->folder, "%s", rank->folder ? rank->folder : "");
     bool taken = is_same_user(connection) &&
                  sendmsg(connection, &handover.message, MSG_NOSIGNAL) > 0 &&
-                 (!rank->folder || read(connection, &(char){0}, 1) == 1);
+                 TEMP_FAILURE_RETRY(read(connection, &(char){0}, 1)) == 1;
     int failure = errno;
     close(output);
     errno = failure;

@@ -1,5 +1,8 @@
 #include "rank/figures.h"
 
+#include "rank/sampler/counting.h"
+#include "rank/sampler/history.h"
+
 #include <sys/wait.h>
 
 #define AS_NAME(name) #name " "
@@ -43,6 +46,19 @@ static void add_word(struct records *lines, const char *key, const char *word) {
     add_text(lines, "\"");
     for (; *word; word++) {
         records_append(lines, *word < ' ' || *word > '~' || strchr("\"\\", *word) ? "_" : word, 1);
+    }
+    add_text(lines, "\",");
+}
+
+/* Each amount that is not 0, after its place. */
+static void add_pairs(struct records *lines, const char *key, const int64_t *amounts, int count) {
+    add_key(lines, key);
+    add_text(lines, "\"");
+    for (int place = 0; place < count; place++) {
+        if (amounts[place] > 0) {
+            add_number(lines, place, ' ');
+            add_number(lines, amounts[place], ' ');
+        }
     }
     add_text(lines, "\",");
 }
@@ -114,15 +130,14 @@ static void add_sampled_rank(const struct node *node, const struct node_rank *ra
     add_count(lines, "processes", findings->working_processes);
     add_flag(lines, "has_teams", rank->record->slots_used > 0);
     add_flag(lines, "lacks_library", findings->lacks_library);
+    add_flag(lines, "uses_gpu", findings->uses_gpu);
+    add_word(lines, "gpus", rank->entry.gpus);
+    add_count(lines, "probed_ns", rank->probes.of[COUNTED]);
+    add_count(lines, "probed_instructions", rank->probes.of[INSTRUCTIONS]);
+    add_count(lines, "probed_cycles", rank->probes.of[CYCLES]);
+    add_count(lines, "probed_cache_misses", rank->probes.of[CACHE_MISSES]);
     add_word(lines, "domains", rank->domains.size > 0 ? rank->domains.bytes + 1 : "");
-    add_text(lines, "\"domain_bytes\":\"");
-    for (int domain = 0; domain < MOST_DOMAINS; domain++) {
-        if (findings->domains.in[domain] > 0) {
-            add_number(lines, domain, ' ');
-            add_number(lines, findings->domains.in[domain], ' ');
-        }
-    }
-    add_text(lines, "\",");
+    add_pairs(lines, "domain_bytes", findings->domains.in, MOST_DOMAINS);
     add_rows(lines, rank->rows->of, node->history.count, rank->counters.of, RANK_COUNTERS,
              FIRST_RANK_COUNT);
     end_line(lines);
@@ -141,6 +156,29 @@ static void add_glances(struct records *lines, const struct glances *glances) {
     add_text(lines, "\",");
 }
 
+static void add_gpu(const struct node *node, int place, struct records *lines) {
+    const struct gpu *gpu = &node->gpus.list[place];
+    add_text(lines, "{");
+    add_count(lines, "gpu", gpu->identity.index);
+    add_word(lines, "vendor", gpu->identity.vendor);
+    add_word(lines, "address", gpu->identity.address);
+    add_count(lines, "memory_bytes", gpu->most_bytes);
+    add_count(lines, "microjoules", gpu->microjoules);
+    add_count(lines, "energy_ns", gpu->energy_ns);
+    add_word(lines, "columns", GPU_TIMES(AS_NAME));
+    add_rows(lines, history_of_gpu(&node->history, place)->of, node->history.count,
+             gpu_counters_of(gpu).of, GPU_COUNTERS, GPU_COUNTERS);
+    end_line(lines);
+}
+
+static void add_sockets(const struct node *node, struct records *lines) {
+    struct socket_totals totals = sockets_read(&node->socket_events);
+    add_word(lines, "counters", counting_state(node));
+    add_count(lines, "sockets_ns", totals.ns);
+    add_count(lines, "microjoules", totals.microjoules);
+    add_pairs(lines, "socket_bytes", totals.bytes, MOST_SOCKETS);
+}
+
 void figures_add_node(const struct node *node, struct records *lines) {
     const struct history *history = &node->history;
     add_text(lines, "{");
@@ -150,7 +188,7 @@ void figures_add_node(const struct node *node, struct records *lines) {
     add_count(lines, "ranks", node->count);
     add_count(lines, "cpus", idset_count(&node->cpus));
     add_count(lines, "held_cores", node->first.held_cores);
-    add_count(lines, "gpus", node->first.held_gpus);
+    add_sockets(node, lines);
     add_count(lines, "quota", node->quota < INT_MAX ? node->quota : 0);
     add_word(lines, "missing", node->missing.size > 0 ? node->missing.bytes : "");
     add_count(lines, "memory_bytes", node->memory_bytes);
@@ -165,5 +203,8 @@ void figures_add_node(const struct node *node, struct records *lines) {
     end_line(lines);
     for (int i = 0; i < node->count; i++) {
         add_sampled_rank(node, node->ranks[i], lines);
+    }
+    for (int i = 0; i < node->gpus.count; i++) {
+        add_gpu(node, i, lines);
     }
 }

@@ -4,9 +4,12 @@
 
 #include "client/idset.h"
 #include "client/profile.h"
+#include "rank/sampler/events.h"
 #include "rank/sampler/glances.h"
+#include "rank/sampler/gpus.h"
 #include "rank/sampler/machine.h"
 #include "rank/sampler/memory.h"
+#include "rank/sampler/sockets.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -16,9 +19,10 @@ struct entry {
     int rank;
     int size;
     pid_t command;
-    int64_t started_ns;
-    /* The value of JBIND_MEMS, and the rank's folder under `jbind measure`. Either may be empty. */
+    /* The values of JBIND_MEMS and JBIND_GPUS, and the rank's folder under `jbind measure`. Each
+     * may be empty. */
     char mems[128];
+    char gpus[128];
     char folder[PATH_MAX];
 };
 
@@ -40,6 +44,7 @@ struct findings {
     int working_processes;
     int64_t largest_bytes;
     bool lacks_library;
+    bool uses_gpu;
     struct domain_bytes domains;
 };
 
@@ -60,8 +65,11 @@ struct node_rank {
     struct rank_counters counters;
     struct rank_counters *rows;
     struct findings findings;
+    struct core_events events;
+    struct rank_counters probes;
 
     /* These are the sampler's alone. */
+    bool counts;
     struct tree tree;
     struct rank_memory memory;
 };
@@ -73,6 +81,8 @@ struct history {
     int capacity;
     int count;
     struct node_counters *rows;
+    /* Those of the first GPU come first. */
+    struct gpu_counters *gpu_rows;
     struct glances glances;
 };
 
@@ -84,6 +94,7 @@ struct node {
     /* The whole CPUs that a quota allows, and the sources that the kernel lacks. */
     long long quota;
     struct records missing;
+    struct gpus gpus;
 
     /* It guards all that follows. */
     pthread_mutex_t lock;
@@ -94,6 +105,9 @@ struct node {
     struct history history;
     int64_t memory_bytes;
     int64_t pace_ns;
+    struct records socket_events;
+    atomic_bool events_take_turns;
+    bool leaves_counters;
 };
 
 #endif

@@ -1,7 +1,6 @@
 #include "rank/place.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void place_add_cores(const struct idset *cpus, struct records *list) {
     struct records text = {0};
@@ -18,25 +17,17 @@ void place_add_cores(const struct idset *cpus, struct records *list) {
     records_free(&text);
 }
 
-static struct idset list_in(struct records *text) {
-    struct idset set = {0};
-    if (!text->broken) {
-        text->bytes[strcspn(text->bytes, "\n")] = '\0';
-        idset_parse(text->bytes, &set);
-    }
-    return set;
-}
-
 void place_add_domains(const struct idset *cpus, const char *mems, struct records *list) {
     struct records text = {0};
     struct idset domains = {0};
     idset_parse(mems, &domains);
-    records_load(&text, "/sys/devices/system/node/has_cpu");
-    struct idset candidates = list_in(&text);
+    struct idset candidates = {0};
+    idset_load(&candidates, records_load(&text, "/sys/devices/system/node/has_cpu"));
     for (int domain = 0; domain < IDSET_IDS; domain++) {
         if (idset_has(&candidates, domain)) {
-            records_load(&text, "/sys/devices/system/node/node%d/cpulist", domain);
-            struct idset its = list_in(&text);
+            struct idset its = {0};
+            idset_load(&its,
+                       records_load(&text, "/sys/devices/system/node/node%d/cpulist", domain));
             if (idset_count_common(&its, cpus) > 0) {
                 idset_add(&domains, domain);
             }

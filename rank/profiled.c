@@ -36,7 +36,7 @@ static int be_holder(const char *prefix, bool is_parent, char **words) {
     snprintf(rank.launch, sizeof rank.launch, "%s", words[1]);
     char *held = getenv(HELD_VARIABLE);
     rank.held_cores = held ? next_number(&held) : 0;
-    rank.held_gpus = held ? next_number(&held) : 0;
+    rank.held_gpus = held ? held : "";
     rank.folder = *words[2] ? words[2] : NULL;
     return is_parent ? parent_run(prefix, &rank, command, gate)
                      : observer_run(prefix, &rank, command, gate);

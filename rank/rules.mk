@@ -15,16 +15,24 @@ target/clock_test: rank/test/clock_test.c rank/quick_clock.c $(wildcard rank/*.h
 test-clock: target/clock_test
 	$<
 
-TESTS += test-history test-many-nodes
-HISTORY = rank/figures.c rank/sampler/history.c rank/sampler/glances.c $(wildcard rank/*.h rank/sampler/*.h)
+TESTS += test-history test-devices test-many-nodes
+SAMPLER = rank/figures.c rank/node_file.c $(wildcard rank/*.h rank/sampler/*.[ch])
 
-target/history_test target/many_nodes: target/%: rank/test/%.c rank/node_file.c $(HISTORY) $(CLIENT) \
-    $(CLIENT_HEADERS)
+target/history_test target/many_nodes: target/%: rank/test/%.c $(SAMPLER) \
+    $(CLIENT) $(CLIENT_HEADERS) $(PROCESS)
 	mkdir -p $(@D)
-	$(COMPILE) -UNDEBUG -o $@ $(filter %.c,$^) $(LINK)
+	$(COMPILE) -UNDEBUG -o $@ $(filter %.c,$^) $(LINK) -pthread
 
 test-history: target/history_test
 	$<
+
+target/devices_test: rank/test/devices_test.c $(addprefix rank/sampler/,sockets.c gpus.c gpu_driver.c) \
+    $(wildcard rank/sampler/*.h) $(CLIENT) $(CLIENT_HEADERS)
+	mkdir -p $(@D)
+	$(COMPILE) -UNDEBUG -o $@ $(filter %.c,$^) $(LINK)
+
+test-devices: target/devices_test
+	rank/test/devices $<
 
 test-many-nodes: target/many_nodes $(LIB)/jbind.jar $(LIB)/java
 	rm -rf $<.scratch

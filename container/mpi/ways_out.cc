@@ -4,6 +4,8 @@
 #include <csetjmp>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <fcntl.h>
 #include <mpi.h>
 #include <string>
@@ -16,7 +18,9 @@ static void print_holders(const char *place) {
     const int MPI_STOPWATCH = 72;
     const int HOLDERS = 1023;
     std::uint64_t stopwatch = 0;
-    int record = open(("/proc/" + std::to_string(getppid()) + "/fd/3").c_str(), O_RDONLY);
+    const char *observer = std::getenv("JBIND_RANK_OBSERVER");
+    std::string holder = observer ? std::strchr(observer, ' ') + 1 : std::to_string(getppid());
+    int record = open(("/proc/" + holder + "/fd/3").c_str(), O_RDONLY);
     if (pread(record, &stopwatch, sizeof stopwatch, MPI_STOPWATCH) == sizeof stopwatch) {
         std::printf("%s %d, ", place, static_cast<int>(stopwatch & HOLDERS));
     }

@@ -8,11 +8,15 @@ enum { FIRST_WIDTH_NS = 1 << 27 };
 enum { MOST_ROWS = 128, FEWEST_ROWS = 4, ROWS_ON_A_NODE = 8192, ROWS_IN_A_LAUNCH = 1 << 20 };
 enum { FEWEST_GLANCES = 64, GLANCES_IN_A_LAUNCH = 1 << 19 };
 
-void history_start(struct history *history, const struct profiled_rank *first, int64_t real_ns) {
+void history_start(struct node *node, int64_t real_ns) {
+    struct history *history = &node->history;
+    const struct profiled_rank *first = &node->first;
     int64_t rows = smaller(ROWS_ON_A_NODE / first->local_size, ROWS_IN_A_LAUNCH / first->size);
     history->capacity = (int)larger(FEWEST_ROWS, smaller(rows, MOST_ROWS));
     history->rows = calloc((size_t)history->capacity, sizeof *history->rows);
-    history->capacity = history->rows ? history->capacity : 0;
+    history->gpu_rows =
+        calloc((size_t)history->capacity * (size_t)node->gpus.count + 1, sizeof *history->gpu_rows);
+    history->capacity = history->rows && history->gpu_rows ? history->capacity : 0;
     history->width_ns = FIRST_WIDTH_NS;
     history->started_ns = real_ns;
     int64_t glances = (int64_t)GLANCES_IN_A_LAUNCH * first->local_size / first->size;
@@ -41,6 +45,9 @@ static void thin_out(struct node *node) {
             for (int i = 0; i < node->count; i++) {
                 node->ranks[i]->rows[kept] = node->ranks[i]->rows[row];
             }
+            for (int i = 0; i < node->gpus.count; i++) {
+                history_of_gpu(history, i)[kept] = history_of_gpu(history, i)[row];
+            }
             kept++;
         }
     }
@@ -52,6 +59,9 @@ void history_add(struct node *node) {
     history->rows[history->count] = node->counters;
     for (int i = 0; i < node->count; i++) {
         node->ranks[i]->rows[history->count] = node->ranks[i]->counters;
+    }
+    for (int i = 0; i < node->gpus.count; i++) {
+        history_of_gpu(history, i)[history->count] = gpu_counters_of(&node->gpus.list[i]);
     }
     history->count++;
     while (history->count == history->capacity) {

@@ -6,7 +6,11 @@
 
 #include "rank/node.h"
 
-void history_start(struct history *history, const struct profiled_rank *first, int64_t real_ns);
+void history_start(struct node *node, int64_t real_ns);
+
+static inline struct gpu_counters *history_of_gpu(const struct history *history, int gpu) {
+    return history->gpu_rows + (ptrdiff_t)gpu * history->capacity;
+}
 
 /* Whether a sample at this time would be kept. */
 bool history_wants(const struct history *history, int64_t real_ns);

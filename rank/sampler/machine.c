@@ -14,14 +14,15 @@ bool machine_has_new_tasks(struct machine *machine, struct records *text) {
 
 static void add_cpu_times(const char *stat, const struct idset *cpus, int64_t *total) {
     /* These are the places of the numbers on a CPU's line. */
-    enum { IDLE = 4, IOWAIT = 5, STEAL = 8 };
+    enum { SYSTEM_TIME = 3, IDLE = 4, IOWAIT = 5, STEAL = 8 };
     for (char *line = (char *)stat; (line = strstr(line, "\ncpu"));) {
         long cpu = strtol(line + strlen("\ncpu"), &line, 10);
-        for (int field = 1; cpu < IDSET_IDS && idset_has(cpus, (int)cpu) && field <= STEAL;
-             field++) {
+        bool is_own = cpu < IDSET_IDS && idset_has(cpus, (int)cpu);
+        for (int field = 1; field <= STEAL; field++) {
             int64_t ns = strtoll(line, &line, 10) * NS_PER_TICK;
-            total[CPUS_IDLE] += field == IDLE || field == IOWAIT ? ns : 0;
-            total[STOLEN] += field == STEAL ? ns : 0;
+            total[CPUS_IDLE] += is_own && (field == IDLE || field == IOWAIT) ? ns : 0;
+            total[STOLEN] += is_own && field == STEAL ? ns : 0;
+            total[OTHER_CPUS_BUSY] += !is_own && field <= SYSTEM_TIME ? ns : 0;
         }
     }
 }

@@ -58,11 +58,11 @@ static void read_process(struct process *process, struct rank_memory *memory,
         *records_load(text, "/proc/%d/numa_maps", process->id)) {
         add_domains(text->bytes, &memory->next_domains);
     }
-    if (!own->library_was_sought && process->threads.count > 0 &&
+    if (process->threads.count > 0 &&
         process->threads.list[0].run_ns > (int64_t)REAL_WORK_TICKS * NS_PER_TICK) {
-        own->library_was_sought = true;
         const char *maps = records_load(text, "/proc/%d/maps", process->id);
         memory->lacks_library |= *maps && !strstr(maps, "/lib/jbind/jbind_");
+        memory->uses_gpu |= strstr(maps, " /dev/nvidia") || strstr(maps, " /dev/dri/render");
     }
 }
 

@@ -23,6 +23,8 @@ struct rank_memory {
     struct domain_bytes next_domains;
     /* Whether a process did real work without the preloaded library. */
     bool lacks_library;
+    /* Whether one has mapped a GPU. */
+    bool uses_gpu;
 };
 
 /* The bytes that the rank holds now. Sets `has_new` if a process was seen for the first time. */

@@ -1,6 +1,7 @@
 #include "rank/sampler/sampler.h"
 
 #include "rank/quick_clock.h"
+#include "rank/sampler/counting.h"
 #include "rank/sampler/history.h"
 
 /* Samples come more often than they are kept, to see states, memory and short processes. */
@@ -42,16 +43,15 @@ bool sampler_prepare(const struct node *node, struct node_rank *rank) {
     struct records text = {0};
     tree_start(&rank->tree, rank->entry.command, rank->record, &text);
     records_free(&text);
-    /* A measured rank may share a record that has run before. Its command has not started yet. */
-    if (node->first.folder) {
-        rank->at_start = times_in(rank->record, kernel_ns());
-    }
-    rank->at_start.of[PRESENT] = rank->entry.started_ns;
+    /* A measured rank may share a record that has run before. */
+    rank->at_start = times_in(rank->record, kernel_ns());
+    rank->events = core_events_open(rank->entry.command);
     rank->rows = calloc((size_t)node->history.capacity + 1, sizeof *rank->rows);
     return rank->rows;
 }
 
 void sampler_read_records(struct node *node) {
+    counting_read(node);
     int64_t now_ns = kernel_ns();
     int64_t last_ns = 0;
     for (int i = 0; i < node->count; i++) {
@@ -113,11 +113,12 @@ static int64_t read_memory(struct node *node, int count, int64_t age_ns) {
 
 static void share_findings(struct node_rank *rank) {
     for (int counter = SEEN; counter < RANK_COUNTERS; counter++) {
-        rank->counters.of[counter] = rank->tree.counters.of[counter];
+        rank->counters.of[counter] =
+            larger(rank->counters.of[counter], rank->tree.counters.of[counter]);
     }
     rank->findings = (struct findings){rank->tree.working_threads, rank->tree.working_processes,
                                        rank->memory.largest_bytes, rank->memory.lacks_library,
-                                       rank->memory.domains};
+                                       rank->memory.uses_gpu,      rank->memory.domains};
 }
 
 static void sample(struct node *node, int64_t age_ns) {
@@ -130,6 +131,7 @@ static void sample(struct node *node, int64_t age_ns) {
         tree_read(&node->ranks[i]->tree, has_new_tasks, node->ranks[i]->record, &sampler.text);
     }
     bool is_kept = history_wants(&node->history, node->history.started_ns + age_ns);
+    counting_look(node, count);
     if (is_kept || sampler.machine.cpu_count != idset_count(&cpus)) {
         machine_read(&sampler.machine, &cpus, &sampler.text);
     }
@@ -206,7 +208,7 @@ static void *run(void *argument) {
 
 void sampler_start(struct node *node) {
     int64_t age_ns = kernel_ns() - node->started_ns;
-    history_start(&node->history, &node->first, clock_ns(CLOCK_REALTIME) - age_ns);
+    history_start(node, clock_ns(CLOCK_REALTIME) - age_ns);
     pthread_t thread;
     pthread_create(&thread, NULL, run, node);
 }

@@ -10,7 +10,8 @@ bool sampler_prepare(const struct node *node, struct node_rank *rank);
 
 void sampler_start(struct node *node);
 
-/* Brings the clock and the times of the ranks' records up to now. Call with the node's lock. */
+/* Brings the clock, the times of the ranks' records and their events up to now. Call with the
+ * node's lock. */
 void sampler_read_records(struct node *node);
 
 #endif

@@ -15,7 +15,6 @@ struct process_memory {
     int64_t beyond_anonymous_next;
     int round;
     bool was_seen;
-    bool library_was_sought;
 };
 
 struct process {

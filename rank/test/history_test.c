@@ -15,7 +15,7 @@ static size_t bytes_after(int64_t seconds) {
     struct node_rank *ranks[] = {&rank};
     node = (struct node){.first = {.size = 1, .local_size = 1}, .ranks = ranks, .count = 1};
     struct history *history = &node.history;
-    history_start(history, &node.first, START);
+    history_start(&node, START);
     rank =
         (struct node_rank){.record = &record, .rows = calloc(history->capacity, sizeof *rank.rows)};
     for (int64_t ns = 0; ns < seconds * SECOND; ns += history->width_ns / 4) {
@@ -42,6 +42,7 @@ static size_t bytes_after(int64_t seconds) {
     records_free(&lines);
     free(rank.rows);
     free(history->rows);
+    free(history->gpu_rows);
     return bytes;
 }
 

@@ -22,7 +22,7 @@ static struct records lines_of(const char *host, int number, int nodes, int rank
     node = (struct node){
         .first = {.size = nodes * ranks, .local_size = ranks}, .ranks = list, .count = ranks};
     snprintf(node.host, sizeof node.host, "%s", host);
-    history_start(&node.history, &node.first, 0);
+    history_start(&node, 0);
     for (int i = 0; i < ranks; i++) {
         list[i] = &storage[i];
         *list[i] = (struct node_rank){.entry = {number * ranks + i, nodes * ranks},
@@ -51,6 +51,7 @@ static struct records lines_of(const char *host, int number, int nodes, int rank
         free(list[i]->rows);
     }
     free(node.history.rows);
+    free(node.history.gpu_rows);
     return lines;
 }
 

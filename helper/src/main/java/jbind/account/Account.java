@@ -19,7 +19,13 @@ public record Account(
     List<Cause> causes,
     List<String> unknown,
     String unknownBecause,
-    Long nodeMemoryBytes) {
+    Long nodeMemoryBytes,
+    Hardware hardware,
+    double seconds) {
+  public boolean keepsGpusBusy() {
+    return new GpuCauses(hardware.gpus()).excuse(Use.IDLE);
+  }
+
   public double useful() {
     return shares.get(Use.USEFUL.word());
   }

@@ -23,6 +23,7 @@ public final class Accounting {
   private final Waits waits = new Waits();
   private final Turns turns = new Turns();
   private final Timeline timeline = new Timeline();
+  private final HardwareTally hardware = new HardwareTally();
   private final Gaps gaps = new Gaps();
   private final List<RankTotals> ranks = new ArrayList<>();
   private final List<NodeTotals> nodes = new ArrayList<>();
@@ -42,6 +43,8 @@ public final class Accounting {
     turns.add(node.glances(), (double) division.cores / node.ranks().size());
     waits.makeRoomFor(node.widthNs(), node.seconds());
     addIntervals(node, division, totals);
+    hardware.add(node, totals);
+    timeline.offerGpus(node);
   }
 
   private void addIntervals(NodeSamples node, NodeDivision division, NodeTotals totals) {
@@ -111,17 +114,20 @@ public final class Accounting {
       double share = Shares.rounded(Shares.of(parts.of(use), parts.total()));
       shares.put(use.word(), gaps.unknown.contains(use) ? null : share);
     }
+    Hardware figures = hardware.hardware();
     List<Cause> causes =
         gaps.isTooShort
             ? List.of()
-            : new Causes(parts, byTurns, ranks, nodes, seconds).worthActingOn();
+            : new Causes(parts, byTurns, ranks, nodes, seconds).worthActingOn(figures, cores);
     return new Account(
         cores,
         shares,
         causes,
         gaps.names(),
         gaps.reason,
-        gaps.knowsMemory && memoryBytes > 0 ? memoryBytes : null);
+        gaps.knowsMemory && memoryBytes > 0 ? memoryBytes : null,
+        figures,
+        seconds);
   }
 
   /**

@@ -38,27 +38,42 @@ final class Causes {
   }
 
   /** The largest first, and those without a share last. */
-  List<Cause> worthActingOn() {
+  List<Cause> worthActingOn(Hardware hardware, int cores) {
+    GpuCauses gpus = new GpuCauses(hardware.gpus());
     List<Cause> causes = new ArrayList<>();
+    for (Cause cause : gpus.causes(parts, ranks.size())) {
+      insert(causes, cause);
+    }
     for (Use use : Use.ALL) {
       double share = Shares.rounded(Shares.of(parts.of(use), parts.total()));
-      if (use.isCause() && isNotable(use, share)) {
-        int place = 0;
-        while (place < causes.size() && causes.get(place).share() >= share) {
-          place++;
-        }
-        Explanation finding =
+      if (use.isCause() && isNotable(use, share) && !gpus.excuse(use)) {
+        Explanation explanation =
             use == Use.IMBALANCE
                 ? stragglers.explain(share * seconds)
                 : evidence.explain(use, share);
-        causes.add(place, finding.as(use.word(), share));
+        insert(causes, explanation.as(use.word(), share));
       }
     }
-    Explanation remote = evidence.remoteMemory();
-    if (remote != null) {
-      causes.add(remote.as("remote-memory", null));
+    if (!gpus.excuse(Use.USEFUL)) {
+      double useful = Shares.of(parts.of(Use.USEFUL), parts.total());
+      addWithoutShare(causes, "remote-memory", evidence.remoteMemory());
+      addWithoutShare(causes, "memory-bound", MemoryBound.explain(hardware, useful, cores));
     }
     return causes;
+  }
+
+  private static void insert(List<Cause> causes, Cause cause) {
+    int place = 0;
+    while (place < causes.size() && causes.get(place).share() >= cause.share()) {
+      place++;
+    }
+    causes.add(place, cause);
+  }
+
+  private static void addWithoutShare(List<Cause> causes, String name, Explanation explanation) {
+    if (explanation != null) {
+      causes.add(explanation.as(name, null));
+    }
   }
 
   private boolean isNotable(Use use, double share) {

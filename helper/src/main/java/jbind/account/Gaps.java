@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import jbind.rank.Doubt;
+import jbind.samples.Column;
+import jbind.samples.GpuSamples;
 import jbind.samples.NodeSamples;
 import jbind.samples.RankSamples;
 
@@ -33,18 +35,24 @@ final class Gaps {
   private final Set<String> missing = new TreeSet<>();
   private boolean knowsHeld = true;
   private boolean lacksLibrary;
+  private boolean usesUnseenGpu;
   private int size;
   private int timed;
   private int doubts;
 
   void add(NodeSamples node) {
     missing.addAll(node.missing());
+    boolean seesGpus = false;
+    for (GpuSamples gpu : node.gpus()) {
+      seesGpus |= gpu.series().total(Column.GPU_SEEN) > 0;
+    }
     knowsHeld &= node.heldCores() > 0;
     for (RankSamples rank : node.ranks()) {
       size = Math.max(size, rank.times().size());
       timed += rank.times().isTimed() ? 1 : 0;
       doubts |= rank.times().doubts();
       lacksLibrary |= rank.lacksLibrary();
+      usesUnseenGpu |= rank.usesGpu() && !seesGpus;
     }
   }
 
@@ -58,6 +66,10 @@ final class Gaps {
     needs("io", List.of(FILES));
     needs("children", List.of(FILES, SERIAL, CROWDED, NEIGHBOURS, IDLE, PAGING));
     needs("schedstat", List.of(FILES, SERIAL, CROWDED, NEIGHBOURS, IDLE, PAGING));
+    if (usesUnseenGpu) {
+      unknown.addAll(List.of(SERIAL, IDLE, UNUSED));
+      reason = "idle cores may have waited for a GPU, whose use is not seen";
+    }
     judgeMpi();
     isTooShort = seconds < LEAST_SECONDS;
     reason = isTooShort && reason == null ? "the run was too short to say more" : reason;

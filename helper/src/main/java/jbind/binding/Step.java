@@ -47,10 +47,18 @@ public record Step(
     this(node, ranks, cpus, mems, gpus, inherited, notes, Layout.FREE, CpuLimits.NONE);
   }
 
-  /** The numbers of its cores and GPUs, as client/profile.h takes them. */
+  /** The number of its cores, and then its GPUs as rank/sampler/gpus.h takes them. */
   public String held() {
     Allocation allocation = allocation();
-    return Cores.within(node.cores(), allocation.cpus()).size() + " " + allocation.gpus().size();
+    StringBuilder held =
+        new StringBuilder("" + Cores.within(node.cores(), allocation.cpus()).size());
+    for (Gpu gpu : allocation.gpus()) {
+      if (!gpu.attachment().address().isEmpty() && !gpu.display()) {
+        held.append(" " + gpu.index() + " " + gpu.tile() + " " + gpu.vendor() + " ");
+        held.append(gpu.attachment().address());
+      }
+    }
+    return held.toString();
   }
 
   public Step withRanks(int count) {

@@ -83,10 +83,7 @@ final class MeasureCommand implements Callable<Integer> {
     Measurement.Start start =
         measurement.start(output, new MeasuredRank(origin, cpus, procfs, launcher, site::node));
 
-    List<String> words = new ArrayList<>();
-    words.add(System.getProperty("jbind.prefix") + "/libexec/jbind/" + start.program());
-    words.addAll(start.words());
-    Reply reply = site.quietReply().command(words, command.size());
+    Reply reply = site.quietReply().command(start.command(), command.size());
     start.variables().forEach(reply::set);
     reply.send();
     return 0;

@@ -84,6 +84,9 @@ final class TuneCommand implements Callable<Integer> {
       description = "Seek the lowest. Default: the lowest elapsed time.")
   String minimize;
 
+  @Option(names = "--energy", description = "Seek the least energy. It needs hwperf.")
+  boolean energy;
+
   @Option(
       names = "--check",
       paramLabel = "PATTERN",
@@ -153,6 +156,7 @@ final class TuneCommand implements Callable<Integer> {
       return 0;
     }
     checkUsage();
+    shapes.profile |= energy;
     CommandTemplate command = CommandTemplate.ofLastArguments(words.size());
     Objective objective = objective();
     Optional<OutputCheck> outputCheck = outputCheck();
@@ -203,6 +207,10 @@ final class TuneCommand implements Callable<Integer> {
     if (maximize != null && minimize != null) {
       throw new BadInputException("give either --maximize or --minimize");
     }
+    if (energy && (maximize != null || minimize != null)) {
+      throw new BadInputException(
+          "--energy is the figure itself; leave out --maximize and --minimize");
+    }
     if (list && format != TuneFormat.TABLE && format != TuneFormat.JSON) {
       throw new BadInputException("--list has no trials to draw; its formats are table and json");
     }
@@ -233,6 +241,9 @@ final class TuneCommand implements Callable<Integer> {
   }
 
   private Objective objective() {
+    if (energy) {
+      return Objective.ENERGY;
+    }
     if (maximize != null) {
       return Objective.of("--maximize", maximize, true);
     }

@@ -27,7 +27,13 @@ public record Measurement(Tool tool, String events, boolean marker) {
    *
    * @param program its name in libexec/jbind
    */
-  public record Start(String program, List<String> words, Map<String, String> variables) {}
+  public record Start(String program, List<String> words, Map<String, String> variables) {
+    public List<String> command() {
+      List<String> command = new ArrayList<>(words);
+      command.add(0, System.getProperty("jbind.prefix") + "/libexec/jbind/" + program);
+      return command;
+    }
+  }
 
   private static final Duration LONGEST_TRIAL = Duration.ofMinutes(5);
   private static final Pattern CLOSED =
@@ -39,9 +45,6 @@ public record Measurement(Tool tool, String events, boolean marker) {
     if (tool == Tool.LIKWID && events.isEmpty()) {
       throw new BadInputException(
           "LIKWID needs --group or --events; likwid-perfctr -a lists the groups");
-    }
-    if (tool == Tool.PROFILE && !events.isEmpty()) {
-      throw new BadInputException("--tool profile counts no events; leave out --events or --group");
     }
     if (tool != Tool.LIKWID && marker) {
       throw new BadInputException("--marker needs --tool likwid");
@@ -62,22 +65,40 @@ public record Measurement(Tool tool, String events, boolean marker) {
     }
   }
 
-  private Start startProfile(Path output, MeasuredRank rank) throws IOException {
+  /** With events, perf counts those within the profiled rank. */
+  private Start startProfile(Path output, MeasuredRank rank)
+      throws IOException, InterruptedException {
+    List<String> perf =
+        events.isEmpty() ? List.of() : new Measurement(Tool.PERF, events, false).perf();
     Place place = Place.of(rank.node().get(), rank.cpus());
     Path folder = entry(rank, List.of(), Map.of(), List.of(), false, place).create(output);
     Origin origin = rank.origin();
-    return new Start(
-        tool.program,
-        List.of("measure", "" + folder, origin.launch(), "" + origin.rank(), "" + origin.size()),
-        Map.of());
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "measure", "" + folder, origin.launch(), "" + origin.rank(), "" + origin.size()));
+    if (!perf.isEmpty()) {
+      words.addAll(underPerf(folder, perf).command());
+    }
+    return new Start(tool.program, words, Map.of());
   }
 
   private Start startPerf(Path output, MeasuredRank rank) throws IOException, InterruptedException {
+    List<String> perf = perf();
+    return underPerf(entry(rank, List.of(), Map.of(), List.of(), false, null).create(output), perf);
+  }
+
+  /** The words that start perf, once they have been tried. */
+  private List<String> perf() throws InterruptedException {
     // A comma can be part of an event's name, and of a number in the user's locale.
     List<String> words = new ArrayList<>(List.of(tool.program, "stat", "-x", ";"));
     words.addAll(events.isEmpty() ? List.of() : List.of("-e", events));
     trial(words);
-    Path folder = entry(rank, List.of(), Map.of(), List.of(), false, null).create(output);
+    return words;
+  }
+
+  private static Start underPerf(Path folder, List<String> perf) {
+    List<String> words = new ArrayList<>(perf);
     words.addAll(List.of("-o", folder.resolve(RankFile.COUNTS).toString()));
     return underTool(folder, words, Map.of());
   }

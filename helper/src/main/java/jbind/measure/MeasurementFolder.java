@@ -122,14 +122,7 @@ public final class MeasurementFolder {
     String file = entry.tool() == Tool.PROFILE ? RankFile.PROFILE : RankFile.COUNTS;
     String text = RankFile.text(folder.resolve(file));
     return switch (entry.tool()) {
-      case PERF -> {
-        Map<String, Double> partly = new HashMap<>();
-        Map<Quantity, Double> values = PerfOutput.read(text, partly);
-        if (counts) {
-          partly.forEach(totals::noteCountedShare);
-        }
-        yield values;
-      }
+      case PERF -> perfValues(text, counts);
       case LIKWID -> {
         Map<String, Formula> metrics = new LinkedHashMap<>();
         entry
@@ -141,9 +134,20 @@ public final class MeasurementFolder {
         Optional<RankTimes> times = RankTimes.read(text);
         launches.addNode(entry.launch(), RankFile.text(folder.resolve(RankFile.NODE)));
         times.filter(unused -> counts).ifPresent(own -> launches.addRank(entry.launch(), own));
-        yield times.map(ProfileValues::of).orElseGet(HashMap::new);
+        Map<Quantity, Double> values = times.map(ProfileValues::of).orElseGet(LinkedHashMap::new);
+        values.putAll(perfValues(RankFile.text(folder.resolve(RankFile.COUNTS)), counts));
+        yield values;
       }
     };
+  }
+
+  private Map<Quantity, Double> perfValues(String text, boolean counts) {
+    Map<String, Double> partly = new HashMap<>();
+    Map<Quantity, Double> values = PerfOutput.read(text, partly);
+    if (counts) {
+      partly.forEach(totals::noteCountedShare);
+    }
+    return values;
   }
 
   private boolean readWorkers(Path folder, RankFile entry) throws IOException {

@@ -30,12 +30,13 @@ final class AccountLines {
       lines.add("not all causes are known: " + account.unknownBecause());
     } else if (lines.isEmpty()) {
       lines.add(
-          account.useful() >= HEALTHY
+          account.useful() >= HEALTHY || account.keepsGpusBusy()
               ? "The job looks healthy: no loss is worth acting on."
               : "No one loss is worth acting on: " + smallLosses(account) + ".");
     } else if (unexplained >= MUCH_UNEXPLAINED) {
       lines.add(percent(unexplained) + " is unexplained");
     }
+    lines.addAll(HardwareLines.of(account));
     return lines;
   }
 

@@ -64,16 +64,31 @@ final class AccountPicture {
     return list + "</ul>";
   }
 
-  /** Each lane is a rank, in which the uses are stacked over time. */
   static String timeline(Timeline timeline) {
-    List<Timeline.Lane> lanes = List.copyOf(timeline.lanes());
-    int laneHeight = Math.min(TALLEST_LANE, USUAL_HEIGHT / lanes.size());
+    List<Timeline.Lane> ranks = List.copyOf(timeline.lanes());
     double seconds =
-        lanes.stream()
+        ranks.stream()
             .flatMap(lane -> lane.intervals().stream())
             .mapToDouble(Timeline.Interval::to)
             .max()
             .orElse(1);
+    String sample =
+        timeline.ranksInALane() == 1
+            ? ""
+            : "<p>Each row is the rank that waited least of "
+                + timeline.ranksInALane()
+                + " neighbours.</p>";
+    return "<h3>What each rank did over time</h3>\n"
+        + sample
+        + lanes("rank", ranks, seconds)
+        + (timeline.gpuLanes().isEmpty()
+            ? ""
+            : "\n<h3>When each GPU had work</h3>\n" + lanes("GPU", timeline.gpuLanes(), seconds));
+  }
+
+  /** In each lane, the uses are stacked over time. */
+  private static String lanes(String kind, List<Timeline.Lane> lanes, double seconds) {
+    int laneHeight = Math.min(TALLEST_LANE, USUAL_HEIGHT / lanes.size());
     StringBuilder key = new StringBuilder("<p class=key>");
     StringBuilder svg = new StringBuilder();
     for (Use use : Use.values()) {
@@ -90,18 +105,11 @@ final class AccountPicture {
               : swatch(use.word(), use == Use.COMMUNICATION ? "in MPI" : use.word()));
     }
     int height = lanes.size() * laneHeight;
-    String sample =
-        timeline.ranksInALane() == 1
-            ? ""
-            : "Each row is the rank that waited least of "
-                + timeline.ranksInALane()
-                + " neighbours.";
     return key
-        + sample
         + "</p>\n<svg class=timeline role=img viewBox=\"0 0 %s %s\">\n"
             .formatted(LABEL_WIDTH + WIDTH, height + AXIS_HEIGHT)
         + svg
-        + String.join("\n", labels(lanes, laneHeight))
+        + String.join("\n", labels(kind, lanes, laneHeight))
         + axis(seconds, height)
         + "</svg>";
   }
@@ -142,22 +150,22 @@ final class AccountPicture {
   }
 
   /** Every lane names its rank to the pointer, and as many as fit do so in the margin. */
-  private static List<String> labels(List<Timeline.Lane> lanes, int laneHeight) {
+  private static List<String> labels(String kind, List<Timeline.Lane> lanes, int laneHeight) {
     List<String> labels = new ArrayList<>();
     int every = (TEXT_HEIGHT + laneHeight - 1) / laneHeight;
     for (int i = 0; i < lanes.size(); i++) {
       Timeline.Lane lane = lanes.get(i);
-      String name = SvgBox.escape("rank " + lane.rank() + " on " + Text.oneLine(lane.host()));
+      String name = SvgBox.escape(kind + " " + lane.rank() + " on " + Text.oneLine(lane.host()));
       labels.add(
           "<rect class=lane x=%s y=%s width=%s height=%s><title>%s</title></rect>"
               .formatted(LABEL_WIDTH, i * laneHeight, WIDTH, laneHeight, name));
       if (i % every == 0) {
         labels.add(
-            "<text x=%s y=%s text-anchor=end>rank %s</text>"
+            "<text x=%s y=%s text-anchor=end>%s</text>"
                 .formatted(
                     LABEL_WIDTH - 8,
                     i * laneHeight + Math.max(10, laneHeight / 2 + 3),
-                    lane.rank()));
+                    kind + " " + lane.rank()));
       }
     }
     return labels;

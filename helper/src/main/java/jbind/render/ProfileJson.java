@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import jbind.account.Account;
 import jbind.account.Cause;
+import jbind.account.Hardware;
 import jbind.base.Text;
 import jbind.profile.Efficiency;
 import jbind.profile.JobProfile;
@@ -72,7 +73,43 @@ public final class ProfileJson {
     return with("node_memory_bytes", account.nodeMemoryBytes())
         .with("account", shares)
         .with("causes", causes)
-        .with("unknown_causes", unknown);
+        .with("unknown_causes", unknown)
+        .with(account.hardware());
+  }
+
+  private ProfileJson with(Hardware hardware) {
+    List<ProfileJson> sockets = new ArrayList<>();
+    for (Hardware.SocketTraffic socket : hardware.sockets()) {
+      sockets.add(
+          new ProfileJson()
+              .with("host", socket.host())
+              .with("socket", socket.socket())
+              .with("gigabytes_per_second", socket.gigabytesPerSecond()));
+    }
+    List<ProfileJson> gpus = new ArrayList<>();
+    for (Hardware.GpuUse gpu : hardware.gpus()) {
+      gpus.add(
+          new ProfileJson()
+              .with("host", gpu.host())
+              .with("gpu", gpu.gpu())
+              .with("ranks", gpu.ranks())
+              .with("busy", gpu.busy())
+              .with("memory_bytes", gpu.memoryBytes())
+              .with("energy_joules", gpu.joules()));
+    }
+    ProfileJson counters =
+        new ProfileJson()
+            .with("state", hardware.counters())
+            .with("instructions", hardware.instructions())
+            .with("cycles", hardware.cycles())
+            .with("instructions_per_cycle", hardware.instructionsPerCycle())
+            .with("clock_ghz", hardware.clockGhz())
+            .with("cache_misses", hardware.cacheMisses());
+    return with("counters", counters)
+        .with("sockets", sockets)
+        .with("gpus", gpus)
+        .with("cpu_energy_joules", hardware.cpuJoules())
+        .with("energy_joules", hardware.joules());
   }
 
   private static ProfileJson of(Efficiency figures) {

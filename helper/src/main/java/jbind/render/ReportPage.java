@@ -53,7 +53,6 @@ public final class ReportPage {
     if (profile.account() != null) {
       out.println(AccountPicture.bar(profile.account()));
       out.println(AccountPicture.causes(profile.account()));
-      element("h3", "What each rank did over time");
       out.println(AccountPicture.timeline(timeline));
     }
     out.println("<ul>");

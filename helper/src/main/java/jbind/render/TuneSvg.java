@@ -71,7 +71,9 @@ public final class TuneSvg {
     String key =
         (objective.isElapsed()
                 ? "Seconds"
-                : "The figure of " + Text.quote(objective.pattern().pattern()))
+                : objective.isEnergy()
+                    ? "Joules"
+                    : "The figure of " + Text.quote(objective.pattern().pattern()))
             + (objective.higherIsBetter() ? "; longer" : "; shorter")
             + " is better. A dot is a run; a hollow one came before the rounds and does not count.";
     return SvgBox.column(

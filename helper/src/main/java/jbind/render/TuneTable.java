@@ -45,7 +45,12 @@ public final class TuneTable {
     Objective objective = findings.subject().objective();
     boolean profiled = findings.trials().stream().anyMatch(trial -> trial.efficiency().isKnown());
     List<String> headings = new ArrayList<>(List.of("#", "RANKS", "THREADS", "JBIND"));
-    headings.addAll(List.of(objective.isElapsed() ? "TIME" : "FIGURE", "RANGE", "RUNS", "SPEED"));
+    headings.addAll(
+        List.of(
+            objective.isElapsed() ? "TIME" : objective.isEnergy() ? "ENERGY" : "FIGURE",
+            "RANGE",
+            "RUNS",
+            "SPEED"));
     boolean accounted = findings.trials().stream().anyMatch(trial -> trial.losses().isKnown());
     headings.addAll(accounted ? List.of("USEFUL") : List.of());
     headings.addAll(profiled ? List.of("BALANCE", "COMM", "PARALLEL", "NOTE") : List.of("NOTE"));
@@ -74,7 +79,7 @@ public final class TuneTable {
     Objective objective = findings.subject().objective();
     DoubleSummaryStatistics runs =
         result.counted().stream().mapToDouble(Trial::figure).summaryStatistics();
-    String least = objective.text(runs.getMin()).replace(" s", "");
+    String least = objective.text(runs.getMin()).replaceAll(" [sJ]", "");
     return List.of(
         objective.text(result.figure()),
         runs.getCount() == 1 ? "-" : least + "-" + objective.text(runs.getMax()),

@@ -21,13 +21,20 @@ public enum Column {
   CPUS_IDLE,
   STOLEN,
   THROTTLED,
+  OTHER_CPUS_BUSY,
+  COUNTED,
+  GPU_SEEN,
+  GPU_BUSY,
   READ_BYTES,
   WRITTEN_BYTES,
   READS,
   WRITES,
   STORED_BYTES,
   MAJOR_FAULTS,
-  REFAULTS;
+  REFAULTS,
+  INSTRUCTIONS,
+  CYCLES,
+  CACHE_MISSES;
 
   static final Column[] ALL = values();
 

@@ -37,6 +37,10 @@ final class FlatJson {
     return unquoted(values.getOrDefault(key, ""));
   }
 
+  String text(String key, String otherwise) {
+    return has(key) ? text(key) : otherwise;
+  }
+
   boolean has(String key) {
     return values.containsKey(key);
   }

@@ -16,6 +16,7 @@ import jbind.base.BadInputException;
  * @param paceNs how long a fixed loop took
  * @param startedNs since 1970
  * @param widthNs that of most intervals
+ * @param counters whether hardware events were counted, or why not
  */
 public record NodeSamples(
     String host,
@@ -30,7 +31,10 @@ public record NodeSamples(
     long widthNs,
     Series series,
     Glances glances,
-    List<RankSamples> ranks) {
+    String counters,
+    Sockets sockets,
+    List<RankSamples> ranks,
+    List<GpuSamples> gpus) {
   private static final int VERSION = 1;
   private static final double MOST_SECONDS = 1e9;
 
@@ -55,6 +59,10 @@ public record NodeSamples(
           header = new Series.Header(json.text("rank_columns"));
           expected = json.smallNumber("ranks");
           node = of(json);
+        } else if (json.has("gpu")) {
+          GpuSamples gpu = GpuSamples.of(json);
+          FlatJson.require(node != null && gpu.series().rows() == node.series.rows());
+          node.gpus.add(gpu);
         } else {
           RankTimes rank = RankTimes.of(json);
           times.add(rank);
@@ -87,6 +95,9 @@ public record NodeSamples(
             json.number("width_ns"),
             new Series(new Series.Header(json.text("columns")), json.numbers("samples")),
             new Glances(stepNs, stepNs * json.number("first_glance"), json.numbers("glances")),
+            json.text("counters", "absent"),
+            Sockets.of(json),
+            new ArrayList<>(),
             new ArrayList<>());
     FlatJson.require(
         json.number("version") == VERSION
@@ -113,6 +124,10 @@ public record NodeSamples(
     for (RankSamples rank : ranks) {
       recent.add(rank.from(first));
     }
+    List<GpuSamples> recentGpus = new ArrayList<>();
+    for (GpuSamples gpu : gpus) {
+      recentGpus.add(gpu.from(first));
+    }
     long sinceNs = startedNs + Math.round(1e9 * (seconds() - covered));
     return new NodeSamples(
         host,
@@ -127,6 +142,9 @@ public record NodeSamples(
         widthNs,
         series.from(first),
         glances.since(sinceNs),
-        recent);
+        counters,
+        sockets,
+        recent,
+        recentGpus);
   }
 }

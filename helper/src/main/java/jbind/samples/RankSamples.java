@@ -9,6 +9,8 @@ import jbind.base.IdSet;
  * @param threads the most that did a fair part of its work; {@code processes} likewise
  * @param hasTeams whether it ran OpenMP's parallel regions
  * @param lacksLibrary whether it did real work in a process without the preloaded library
+ * @param gpus those that its plan gave it
+ * @param probed the events of moments in which none of its threads waited
  * @param placedBytes the memory whose NUMA node is known
  * @param remoteBytes the part of that in NUMA nodes that are not its own
  */
@@ -19,6 +21,9 @@ public record RankSamples(
     int processes,
     boolean hasTeams,
     boolean lacksLibrary,
+    boolean usesGpu,
+    IdSet gpus,
+    Events probed,
     long placedBytes,
     long remoteBytes,
     Series series) {
@@ -39,6 +44,13 @@ public record RankSamples(
         json.smallNumber("processes"),
         json.flag("has_teams"),
         json.flag("lacks_library"),
+        json.flag("uses_gpu"),
+        IdSet.parse("a rank's GPUs", json.text("gpus", "")),
+        new Events(
+            json.number("probed_ns") / 1e9,
+            (double) json.number("probed_instructions"),
+            (double) json.number("probed_cycles"),
+            (double) json.number("probed_cache_misses")),
         placed,
         remote,
         new Series(header, json.numbers("samples")));
@@ -52,6 +64,9 @@ public record RankSamples(
         processes,
         hasTeams,
         lacksLibrary,
+        usesGpu,
+        gpus,
+        probed,
         placedBytes,
         remoteBytes,
         series.from(row));

@@ -14,10 +14,11 @@ import java.util.regex.Pattern;
 /**
  * The figure that trials are judged by.
  *
- * @param pattern finds it in the output; null for the elapsed time
+ * @param pattern finds it in the output; null for the elapsed time and the energy
  */
-public record Objective(Pattern pattern, boolean higherIsBetter) {
-  public static final Objective ELAPSED = new Objective(null, false);
+public record Objective(Pattern pattern, boolean higherIsBetter, boolean isEnergy) {
+  public static final Objective ELAPSED = new Objective(null, false, false);
+  public static final Objective ENERGY = new Objective(null, false, true);
 
   private static final int WINDOW_BYTES = 1 << 20;
 
@@ -29,11 +30,11 @@ public record Objective(Pattern pattern, boolean higherIsBetter) {
       Pattern.compile("\\+?(\\d+(\\.\\d+)?|\\.\\d+)\\.?([deDE][-+]?\\d+)?");
 
   public static Objective of(String option, String pattern, boolean higherIsBetter) {
-    return new Objective(OutputPattern.compile(option, pattern), higherIsBetter);
+    return new Objective(OutputPattern.compile(option, pattern), higherIsBetter, false);
   }
 
   public boolean isElapsed() {
-    return pattern == null;
+    return pattern == null && !isEnergy;
   }
 
   /** Lower is better, and equal differences are equal ratios. */
@@ -48,7 +49,7 @@ public record Objective(Pattern pattern, boolean higherIsBetter) {
   /** A figure for people, to at least four digits. */
   public String text(double figure) {
     String format = figure >= 9999.5 && figure < 1e9 ? "%.0f" : "%.4g";
-    return String.format(Locale.ROOT, format, figure) + (isElapsed() ? " s" : "");
+    return String.format(Locale.ROOT, format, figure) + (isElapsed() ? " s" : isEnergy ? " J" : "");
   }
 
   /** Ratios need a figure above 0. Returns NaN for any other text. */
@@ -107,6 +108,9 @@ public record Objective(Pattern pattern, boolean higherIsBetter) {
 
   @Override
   public String toString() {
+    if (isEnergy) {
+      return "least energy";
+    }
     return isElapsed() ? "elapsed time" : (higherIsBetter ? "highest " : "lowest ") + pattern;
   }
 }

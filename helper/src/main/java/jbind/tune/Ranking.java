@@ -117,7 +117,7 @@ public final class Ranking {
 
   /** Why the shape lost, if the profiles tell. */
   public String loss(ShapeResult result) {
-    return result.canWin()
+    return result.canWin() && !objective.isEnergy()
         ? result
             .losses()
             .beyond(best().orElseThrow().losses(), 1 / gain(best().orElseThrow(), result).ratio())

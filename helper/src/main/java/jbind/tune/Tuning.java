@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -125,7 +127,11 @@ public record Tuning(
     if (ending.status() != 0) {
       return ran.with(Outcome.FAILED, "status " + ending.status());
     }
-    Trial read = withCheckedLines(withFigure(ran, log), log, first);
+    Trial read =
+        withCheckedLines(
+            subject.objective().isEnergy() ? withEnergy(ran, profile) : withFigure(ran, log),
+            log,
+            first);
     if (first && !read.isOk()) {
       throw new BadInputException(read.note() + "; see " + log.path());
     }
@@ -139,6 +145,18 @@ public record Tuning(
     } catch (IOException | JsonParseException e) {
       return JsonNull.INSTANCE;
     }
+  }
+
+  private static Trial withEnergy(Trial trial, JsonElement profile) {
+    if (profile instanceof JsonObject json
+        && json.get("energy_joules") instanceof JsonPrimitive joules
+        && joules.isNumber()
+        && joules.getAsDouble() > 0) {
+      return trial.withFigure(joules.getAsDouble());
+    }
+    return trial.with(
+        Outcome.FAILED,
+        "the energy is not known; it needs hwperf, the node to yourself, and processors and GPUs that count it");
   }
 
   private Trial withFigure(Trial trial, TrialLog log) throws IOException {

@@ -14,7 +14,8 @@ import jbind.profile.Tally;
 public final class Launch {
   private static final int ROWS = 16;
   private static final long SECOND_US = 1_000_000;
-  private static final String COLUMNS = "PRESENT SPAN MPI PAUSED SEEN RUN DELAY BUSIEST";
+  private static final String COLUMNS =
+      "PRESENT SPAN MPI PAUSED SEEN RUN DELAY BUSIEST COUNTED INSTRUCTIONS CYCLES CACHE_MISSES";
 
   /** One second of one rank, which works all the time unless it is told otherwise. */
   public static final class Second {
@@ -23,12 +24,19 @@ public final class Launch {
     public int row;
     public double mpi;
     public double delay;
+    public double asleep;
     public boolean isPaused;
+
+    /** Of its work, at 2 GHz. A wait does 3 instructions per cycle, and misses no cache. */
+    public double ipc = 1.5;
+
+    public double missesPerInstruction = 0.001;
   }
 
   private final int nodes;
   private final int ranksOnANode;
   private final Consumer<Second> behaviour;
+  private double[] gpusBusy = {};
   private final Map<String, String> replacements = new TreeMap<>();
 
   public Launch(int nodes, int ranksOnANode, Consumer<Second> behaviour) {
@@ -43,12 +51,19 @@ public final class Launch {
     return this;
   }
 
+  /** Gives each node GPUs of 100 W, which are so busy. The rank on core N holds GPU N. */
+  public Launch withGpus(double... busy) {
+    gpusBusy = busy;
+    return this;
+  }
+
   public String file(int node) {
     List<String> lines = new ArrayList<>();
     lines.add(
         """
         {"node":"n%d","version":1,"launch":"job","ranks":%d,"cpus":%d,"held_cores":%d,"missing":"",\
         "memory_bytes":1000000,"pace_ns":2000,"started_ns":1000000000000,"width_ns":1000000000,\
+        "counters":"absent","sockets_ns":0,"microjoules":0,"socket_bytes":"",\
         "columns":"CLOCK","rank_columns":"%s","samples":"%s","glance_step_ns":1000000000,\
         "first_glance":1000,"glances":""}"""
             .formatted(
@@ -59,6 +74,16 @@ public final class Launch {
                 COLUMNS,
                 (SECOND_US + " ").repeat(ROWS)));
     IntStream.range(0, ranksOnANode).forEach(core -> lines.add(rank(node, core)));
+    for (int gpu = 0; gpu < gpusBusy.length; gpu++) {
+      lines.add(
+          """
+          {"gpu":%d,"address":"card%d","memory_bytes":600000000,"microjoules":100000,"energy_ns":1000000,\
+          "columns":"GPU_SEEN GPU_BUSY","samples":"%s"}"""
+              .formatted(
+                  gpu,
+                  gpu,
+                  ("1000000 " + Math.round(gpusBusy[gpu] * SECOND_US) + " ").repeat(ROWS)));
+    }
     String text = String.join("\n", lines) + "\n";
     for (Map.Entry<String, String> each : replacements.entrySet()) {
       String[] where = each.getKey().split(" ", -1);
@@ -83,15 +108,31 @@ public final class Launch {
       behaviour.accept(second);
       inMpi += second.mpi;
       double paused = second.isPaused ? 1 : 0;
+      double run = 1 - second.delay - second.asleep;
+      double instructions = 2e3 * (run - second.mpi) * second.ipc;
+      double misses = instructions * second.missesPerInstruction;
       samples.append(
-          List.of(1.0, 1 - paused, second.mpi, paused, 1.0, 1 - second.delay, second.delay, 1.0)
+          List.of(
+                  1.0,
+                  1 - paused,
+                  second.mpi,
+                  paused,
+                  1.0,
+                  run,
+                  second.delay,
+                  1 - second.asleep,
+                  run,
+                  instructions + 6e3 * second.mpi,
+                  2e3 * run,
+                  misses)
               .stream()
-              .map(seconds -> Math.round(seconds * SECOND_US) + " ")
+              .map(millions -> Math.round(millions * SECOND_US) + " ")
               .collect(Collectors.joining()));
     }
     return """
         {"rank":%d,"size":%d,"host":"n%d","cores":"%d","doubts":0,"elapsed_ns":16000000000,\
         "span_ns":16000000000,"mpi_ns":%d,"cpu_ns":16000000000,"threads":1,"processes":1,\
+        "uses_gpu":false,"gpus":"%4$d","probed_ns":0,"probed_instructions":0,"probed_cycles":0,\
         "lacks_library":false,"domains":"0","domain_bytes":"","samples":"%s"}"""
         .formatted(
             node * ranksOnANode + core,

@@ -3,7 +3,9 @@ package jbind.measure;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -108,6 +110,38 @@ class PerfTest extends InShell {
     assertEquals(
         "flux-f2b no data; flux-f2b no data; flux-f2b ok",
         rows("out", row -> row.launch() + " " + row.status()));
+  }
+
+  @Test
+  void aProfileCanCountEventsToo() {
+    assertHas(
+        "(?s)status +elapsed.* page-faults .* exit 3 .*profile of 1 rank",
+        sh(
+            "jbind measure --tool profile -e page-faults --output out sh -c 'exit 3' || jbind report --include-failed out"));
+  }
+
+  @Test
+  void perfsOwnMetricsAreKeptButForItsRates() {
+    String counts =
+        """
+        100.5;msec;task-clock;1387206;100.00;0.632;CPUs utilized
+        900;;instructions;1387206;100.00;1,50;insn per cycle
+        ;;;;;0.25;stalled cycles per insn
+        7;;branch-misses;1387206;100.00;3.10;of all branches
+        51;;page-faults;1387206;100.00;60.638;K/sec
+        """;
+    assertEquals(
+        "CPUs utilized SUM 0.632, insn per cycle MEAN 1.5, stalled cycles per insn MEAN 0.25, branch-misses of all branches MEAN 3.1",
+        PerfOutput.read(counts, new HashMap<>()).entrySet().stream()
+            .skip(4)
+            .map(
+                metric ->
+                    metric.getKey().name()
+                        + " "
+                        + metric.getKey().merge()
+                        + " "
+                        + metric.getValue())
+            .collect(Collectors.joining(", ")));
   }
 
   @Test

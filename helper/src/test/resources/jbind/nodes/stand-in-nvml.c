@@ -1,10 +1,13 @@
 /* Stands in for libnvidia-ml.so.1 on a node of four GPUs, where NVLink joins 0 to 2 and 1 to 3.
- * The structure and the refusals are those of NVIDIA's NVML reference. */
+ * The structure and the refusals are those of NVIDIA's NVML reference. A GPU is as busy as
+ * the number in /tmp/stand-in-gpu-N says, then holds 2 GiB more, and always takes 100 W. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { SOUND, NO_DRIVER, HANGS, LAST_GPU_LOST, LAST_GPU_HIDDEN, NO_NVLINK };
+enum { SOUND, NO_DRIVER, HANGS, LAST_GPU_LOST, LAST_GPU_HIDDEN, NO_NVLINK, MIG, BEFORE_VOLTA };
 #ifndef FAULT
 #define FAULT SOUND
 #endif
@@ -93,6 +96,59 @@ int nvmlDeviceGetNvLinkRemotePciInfo_v2(const unsigned *handle, unsigned link,
     if (status == SUCCESS) {
         *pci = (struct pci_info){.bus = BUSES[(handle - BUSES) ^ 2]};
         snprintf(pci->bus_id, sizeof pci->bus_id, "00000000:%02X:00.0", pci->bus);
+    }
+    return status;
+}
+
+static int refusal_of(const unsigned *handle, const void *result) {
+    return users == 0 ? UNINITIALIZED : !handle || !result ? INVALID_ARGUMENT : SUCCESS;
+}
+
+static unsigned percent_of(const unsigned *handle) {
+    char text[32];
+    snprintf(text, sizeof text, "/tmp/stand-in-gpu-%d", (int)(handle - BUSES));
+    FILE *file = fopen(text, "r");
+    unsigned percent =
+        file && fgets(text, sizeof text, file) ? (unsigned)strtoul(text, NULL, 10) : 0;
+    if (file) {
+        fclose(file);
+    }
+    return percent;
+}
+
+int nvmlDeviceGetUtilizationRates(const unsigned *handle, unsigned percents[2]) {
+    int status = fault == MIG ? NOT_SUPPORTED : refusal_of(handle, percents);
+    if (status == SUCCESS) {
+        percents[0] = percent_of(handle);
+        percents[1] = 0;
+    }
+    return status;
+}
+
+/* What is used includes what the driver has reserved. */
+int nvmlDeviceGetMemoryInfo(const unsigned *handle, unsigned long long bytes[3]) {
+    int status = refusal_of(handle, bytes);
+    if (status == SUCCESS) {
+        bytes[0] = 80ULL << 30;
+        bytes[2] = (512ULL << 20) + (percent_of(handle) ? 2ULL << 30 : 0);
+        bytes[1] = bytes[0] - bytes[2];
+    }
+    return status;
+}
+
+int nvmlDeviceGetTotalEnergyConsumption(const unsigned *handle, unsigned long long *millijoules) {
+    int status = fault == BEFORE_VOLTA ? NOT_SUPPORTED : refusal_of(handle, millijoules);
+    struct timespec now;
+    if (status == SUCCESS && clock_gettime(CLOCK_BOOTTIME, &now) == 0) {
+        *millijoules = 100 * (now.tv_sec * 1000ULL + now.tv_nsec / 1000000);
+    }
+    return status;
+}
+
+int nvmlDeviceGetPowerUsage(const unsigned *handle, unsigned *milliwatts) {
+    int status = refusal_of(handle, milliwatts);
+    if (status == SUCCESS) {
+        *milliwatts = 100000;
     }
     return status;
 }
