@@ -7,3 +7,5 @@ lint-applications:
 # One class or a few: make test-container ONLY=GpuTest
 test-container: all
 	$(MVN) -pl container test $(if $(ONLY),-Dtest='$(ONLY)')
+
+include container/arm64/rules.mk
