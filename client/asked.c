@@ -38,6 +38,12 @@ bool asked_anything(const char *options, const struct environment *environment) 
     return options || (variable && variable[strspn(variable, SPACE)]);
 }
 
+bool asked_about_profile(const char *options, const struct environment *environment) {
+    const char *variable = environment->get(environment->owner, "JBIND");
+    return (options && strcasestr(options, "profile")) ||
+           (variable && strcasestr(variable, "profile"));
+}
+
 bool asked_or_default(const char *options, bool default_off,
                       const struct environment *environment) {
     return (!default_off || asked_anything(options, environment)) &&

@@ -11,6 +11,9 @@ bool asked_off(const char *options, const struct environment *environment);
 /* Whether the user gave any option, on the command line or in JBIND. */
 bool asked_anything(const char *options, const struct environment *environment);
 
+/* Whether the word is among the options. The helper may still find that it is turned off. */
+bool asked_about_profile(const char *options, const struct environment *environment);
+
 /* Whether a plugin must ask for a plan. `default_off` is the plugin's own setting. */
 bool asked_or_default(const char *options, bool default_off, const struct environment *environment);
 

@@ -53,6 +53,20 @@ static long long minus_throttled_ns(const char *cgroup, bool v1, struct records 
               : -1000 * number_after(stat, "throttled_usec ");
 }
 
+static long long limit_of(const char *cgroup, bool v1, struct records *text) {
+    long long limit = number(read_text(cgroup, v1 ? "memory.limit_in_bytes" : "memory.max", text));
+    /* Version 1 writes no limit as a number just below the largest. */
+    return limit < 0 || limit > LLONG_MAX / 2 ? LLONG_MAX : limit;
+}
+
+/* Version 1 counts a kill in its victim's cgroup alone. Version 2 counts it in all above that too,
+ * where other jobs' are, so there only a cgroup with a limit counts. */
+static long long minus_oom_kills(const char *cgroup, bool v1, struct records *text) {
+    bool counts = v1 || limit_of(cgroup, v1, text) < LLONG_MAX;
+    const char *events = read_text(cgroup, v1 ? "memory.oom_control" : "memory.events", text);
+    return counts ? -number_after(events, "\noom_kill ") : 0;
+}
+
 /* In lines such as "3:cpu,cpuacct:/job", the path of the version 1 controller, or NULL. */
 static const char *v1_path(const char *lines, const char *controller) {
     size_t length = strlen(controller);
@@ -102,5 +116,14 @@ long long cgroup_cpu_quota_under(const char *root) {
 
 long long cgroup_throttled_ns(void) {
     long long negative = least("", "cpu", minus_throttled_ns);
+    return negative < 0 ? -negative : 0;
+}
+
+long long cgroup_memory_limit(void) {
+    return least("", "memory", limit_of);
+}
+
+long long cgroup_oom_kills(void) {
+    long long negative = least("", "memory", minus_oom_kills);
     return negative < 0 ? -negative : 0;
 }

@@ -19,4 +19,10 @@ static inline long long cgroup_cpu_quota(void) {
 /* For how long a quota has kept CPUs from this process and its like, added over the CPUs. */
 long long cgroup_throttled_ns(void);
 
+/* In bytes, or LLONG_MAX. */
+long long cgroup_memory_limit(void);
+
+/* How many processes the kernel has killed for that limit. */
+long long cgroup_oom_kills(void);
+
 #endif

@@ -76,7 +76,8 @@ static bool makes_sense(const char *record, int *ranks) {
     return record_value(record, "say") || record_value(record, "say-first") ||
            record_value(record, "say-node") || record_value(record, "word") ||
            record_value(record, "snapshot") || record_value(record, "profile") ||
-           record_value(record, "lend") || record_value(record, "end");
+           record_value(record, "lend") || record_value(record, "quiet") ||
+           record_value(record, "no-library") || record_value(record, "end");
 }
 
 bool plan_is_whole(const struct records *plan) {

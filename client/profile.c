@@ -16,20 +16,25 @@
 #include <unistd.h>
 
 /* The rank's holder gets no other variables, so that nothing is preloaded into it. */
-static const char *const HOLDERS_VARIABLES[] = {"HOME",
-                                                "XDG_CACHE_HOME",
-                                                "JBIND_PROFILE_DIR",
-                                                "JBIND_PROFILE_SUMMARY",
-                                                "SLURMD_NODENAME",
-                                                "SLURM_JOB_ID",
-                                                "JBIND_MEMS",
-                                                "JBIND_GPUS",
-                                                HELD_VARIABLE,
-                                                OBSERVER_VARIABLE,
-                                                NULL};
+static const char *const HOLDERS_VARIABLES[] = {
+    "HOME", "PATH", "XDG_CACHE_HOME", "XDG_STATE_HOME", "JBIND_PROFILE_DIR",
+    "JBIND_PROFILE_SUMMARY", "JBIND_MEMS", "JBIND_GPUS", HELD_VARIABLE, OBSERVER_VARIABLE,
+    "SLURMD_NODENAME", "SLURM_CONF",
+    /* rank/figures.c stores these. */
+    GIVEN_VARIABLE, JOB_VARIABLE, "FLUX_JOB_ID", "FLUX_JOB_NNODES", "SLURM_JOB_ID",
+    "SLURM_ARRAY_JOB_ID", "SLURM_ARRAY_TASK_ID", "SLURM_RESTART_COUNT", "SLURM_CLUSTER_NAME",
+    "SLURM_JOB_NAME", "SLURM_JOB_PARTITION", "SLURM_JOB_NUM_NODES", "SLURM_JOB_CPUS_PER_NODE",
+    "SLURM_GPUS_ON_NODE", "SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_JOB_START_TIME",
+    "SLURM_JOB_END_TIME", NULL};
+
+/* So much of a command is kept. */
+enum { COMMAND_BYTES = 400 };
 
 unsigned profile_duties(const struct records *plan) {
-    return (plan_has(plan, "profile") ? TO_SUMMARISE : 0) | (plan_has(plan, "lend") ? TO_LEND : 0);
+    unsigned manner = (plan_has(plan, "quiet") ? QUIETLY : 0) |
+                      (plan_has(plan, "no-library") ? WITHOUT_LIBRARY : 0);
+    return (plan_has(plan, "profile") ? TO_SUMMARISE | manner : 0) |
+           (plan_has(plan, "lend") ? TO_LEND : 0);
 }
 
 /* Appends the values of those variables in a list with spaces that are set, with dots between. */
@@ -84,6 +89,18 @@ struct profiled_rank profile_rank_here(const char *launcher, int starter, int ra
     return here;
 }
 
+void profile_cover_job(struct profiled_rank *rank, const char *id,
+                       const struct environment *environment) {
+    rank->duties |= FOR_WHOLE_JOB;
+    rank->key = hash_bytes(rank->key, "job", strlen("job"));
+    /* A variable of the job's own may not outlast the next call. */
+    char own[64];
+    snprintf(own, sizeof own, "%.*s %s", (int)strcspn(rank->launch, "-"), rank->launch,
+             id ? id : "");
+    environment->set(environment->owner, JOB_VARIABLE, own);
+    snprintf(rank->launch, sizeof rank->launch, "job");
+}
+
 /* The library that lends also times, so it
  * takes the place of the other where an outer launch has loaded that. */
 static void preload(const char *prefix, bool lends, const struct environment *environment) {
@@ -119,6 +136,12 @@ static void become_holder(const char *role, const char *prefix, const struct pro
                  rank->launcher_waits, rank->summary_pipe, (unsigned long long)rank->key);
     records_addf(&words, "%s", rank->launch);
     records_addf(&words, "%s", rank->folder ? rank->folder : "");
+    size_t end = words.size + COMMAND_BYTES;
+    for (char *const *word = rank->command; word && *word && words.size < end; word++) {
+        records_append(&words, " ", word != rank->command);
+        records_append(&words, *word, strnlen(*word, COMMAND_BYTES));
+    }
+    records_append(&words, "", 1);
     records_add(&variables, PARENT_MARK, "1");
     for (const char *const *name = HOLDERS_VARIABLES; *name; name++) {
         const char *value = environment->get(environment->owner, *name);
@@ -242,10 +265,12 @@ void profile_start(const char *prefix, const struct profiled_rank *rank,
                       : errno;
     sigprocmask(SIG_SETMASK, &before, NULL);
     environment->set(environment->owner, HELD_VARIABLE, NULL);
-    if (failure) {
+    environment->set(environment->owner, GIVEN_VARIABLE, NULL);
+    if (failure && !(rank->duties & QUIETLY)) {
         fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot start its holder: %s\n",
                 rank->rank, strerror(failure));
-    } else {
+    }
+    if (!failure && (rank->duties & TO_LEND || !(rank->duties & WITHOUT_LIBRARY))) {
         preload(resolved, rank->duties & TO_LEND, environment);
     }
 }

@@ -15,6 +15,14 @@
 /* The plan puts the cores and GPUs that the launch holds here. The command does not get it. */
 #define HELD_VARIABLE "JBIND_HELD"
 
+/* A plugin puts the job's cores on this node here, and for Flux its time limit and its queue. The
+ * command does not get it. */
+#define GIVEN_VARIABLE "JBIND_GIVEN"
+
+/* A job that is profiled as a whole has this. Its steps are recorded under it, and print nothing.
+ */
+#define JOB_VARIABLE "JBIND_JOB"
+
 /* Parts of a collector's address. Slurm's plugin looks for them in /proc/net/unix. */
 #define ADDRESS_STARTER "jbind-starter-%d."
 #define ADDRESS_JOB "jbind-job-%lu."
@@ -23,7 +31,15 @@
 enum { SUMMARY_MOST_MS = 120000 };
 
 /* What a rank has a holder for, as bits. */
-enum holder_duty { TO_SUMMARISE = 1, TO_LEND = 2 };
+enum holder_duty {
+    TO_SUMMARISE = 1,
+    TO_LEND = 2,
+    /* The site has asked, and not the user, so nothing is printed. */
+    QUIETLY = 4,
+    WITHOUT_LIBRARY = 8,
+    /* The command is a batch script or a broker of Flux's, and stands for its whole job. */
+    FOR_WHOLE_JOB = 16,
+};
 
 struct profiled_rank {
     unsigned duties;
@@ -45,6 +61,8 @@ struct profiled_rank {
     /* The cores that the launch holds on this node, or 0 if that is not known, and its GPUs. */
     int held_cores;
     const char *held_gpus;
+    /* The words of the command, for the job's record. */
+    char *const *command;
     /* Where `jbind measure` keeps the rank's figures, or NULL. */
     const char *folder;
 };
@@ -57,6 +75,10 @@ struct profiled_rank profile_rank_of(const char *launcher, const struct environm
 
 /* A rank of a launch that the process `starter` began, on this node alone. */
 struct profiled_rank profile_rank_here(const char *launcher, int starter, int rank, int size);
+
+/* Makes the rank stand for the job `id` of its scheduler. */
+void profile_cover_job(struct profiled_rank *rank, const char *id,
+                       const struct environment *environment);
 
 /* Whether the launcher, or a launch that is named after it, reads standard error to its end. */
 bool profile_launcher_reads_to_end(const char *launcher);

@@ -115,7 +115,7 @@ static void warn_of_open_mpis_map(const struct launcher *launcher, const struct 
     unsetenv("JBIND_PARTS");
 }
 
-static void bind_rank(struct launcher *launcher) {
+static void bind_rank(struct launcher *launcher, char **command) {
     struct records request = {0};
     struct records plan = {0};
     struct client client;
@@ -152,6 +152,7 @@ static void bind_rank(struct launcher *launcher) {
     if (profile_duties(&plan)) {
         struct profiled_rank rank = launcher_profiled_rank(launcher);
         rank.duties = profile_duties(&plan);
+        rank.command = command;
         profile_start(NULL, &rank, &PROCESS_ENVIRONMENT);
     }
     records_free(&plan);
@@ -170,7 +171,7 @@ int main(int argc, char **argv) {
             fprintf(stderr, "jbind: warning: not binding: %s %s\n", launcher.variable,
                     launcher.problem);
         } else if (!already_bound(&launcher)) {
-            bind_rank(&launcher);
+            bind_rank(&launcher, command);
         }
         records_free(&launcher.variables);
     }

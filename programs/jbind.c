@@ -80,6 +80,7 @@ static _Noreturn void start(const struct records *plan, char **command) {
     plan_apply(plan, rank, &PROCESS_ENVIRONMENT);
     if (ranks > 0 && profile_duties(plan)) {
         struct profiled_rank profiled = profile_rank_here("run", getppid(), rank, ranks);
+        profiled.command = command;
         profiled.duties = profile_duties(plan);
         profile_start(NULL, &profiled, &PROCESS_ENVIRONMENT);
     }

@@ -178,7 +178,8 @@ static bool ended_badly(const struct node *node) {
 static void name_node(const char *launch, char name[HOST_NAME_MAX + 1]) {
     const char *slurms = getenv("SLURMD_NODENAME");
     gethostname(name, HOST_NAME_MAX);
-    if (slurms && strstr(launch, "slurm") == launch) {
+    if (slurms && (strstr(launch, "slurm") == launch ||
+                   (strcmp(launch, "job") == 0 && !getenv("FLUX_JOB_ID")))) {
         snprintf(name, HOST_NAME_MAX, "%s", slurms);
     }
     for (; *name; name++) {
@@ -194,6 +195,7 @@ static _Noreturn void collect(const char *prefix, const struct profiled_rank *fi
     node.started_ns = started_ns;
     name_node(first->launch, node.host);
     node.quota = cgroup_cpu_quota();
+    node.earlier_oom_kills = cgroup_oom_kills();
     machine_add_missing(&node.missing);
     node.gpus = gpus_parse(first->held_gpus);
     gpus_start(&node.gpus);
@@ -280,7 +282,9 @@ int collector_join(const char *prefix, const struct profiled_rank *rank, pid_t c
         close(connection);
     } while ((failure == ECONNREFUSED || failure == ECONNRESET || failure == EPIPE) &&
              pause_until(deadline, 2));
-    fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot reach its collector: %s\n",
-            rank->rank, strerror(failure));
+    if (!(rank->duties & QUIETLY)) {
+        fprintf(stderr, "jbind: warning: rank %d is not profiled: cannot reach its collector: %s\n",
+                rank->rank, strerror(failure));
+    }
     return -1;
 }

@@ -1,9 +1,12 @@
 #include "rank/figures.h"
 
+#include "client/cgroup.h"
 #include "rank/sampler/counting.h"
 #include "rank/sampler/history.h"
 
+#include <stdio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define AS_NAME(name) #name " "
 
@@ -41,11 +44,15 @@ static void add_flag(struct records *lines, const char *key, bool flag) {
     add_text(lines, flag ? "true," : "false,");
 }
 
+/* Bytes that JSON would escape, and all beyond ASCII, are written as in a URL. */
 static void add_word(struct records *lines, const char *key, const char *word) {
     add_key(lines, key);
     add_text(lines, "\"");
     for (; *word; word++) {
-        records_append(lines, *word < ' ' || *word > '~' || strchr("\"\\", *word) ? "_" : word, 1);
+        char escape[4];
+        bool is_plain = *word >= ' ' && *word <= '~' && !strchr("\"\\%+", *word);
+        snprintf(escape, sizeof escape, is_plain ? "%c" : "%%%02x", (unsigned char)*word);
+        add_text(lines, escape);
     }
     add_text(lines, "\",");
 }
@@ -125,6 +132,11 @@ static void add_sampled_rank(const struct node *node, const struct node_rank *ra
                              struct records *lines) {
     const struct findings *findings = &rank->findings;
     add_totals(node, rank, lines);
+    add_word(lines, "cpus", rank->record->cpus);
+    add_word(lines, "busiest", node->first.folder ? "" : findings->busiest.command);
+    add_count(lines, "status", rank->outcome.status);
+    add_flag(lines, "has_ended", rank->outcome.ended_ns);
+    add_flag(lines, "was_told_to_end", rank->outcome.was_told_to_end);
     add_count(lines, "mpi_off_cpu_ns", rank->record->mpi_off_cpu_ns);
     add_count(lines, "threads", findings->working_threads);
     add_count(lines, "processes", findings->working_processes);
@@ -179,8 +191,33 @@ static void add_sockets(const struct node *node, struct records *lines) {
     add_pairs(lines, "socket_bytes", totals.bytes, MOST_SOCKETS);
 }
 
+/* The holder has only the variables that client/profile.c lists. */
+static void add_job(const struct node *node, struct records *lines) {
+    static const char *const STORED[] = {"SLURM_", "FLUX_", JOB_VARIABLE, GIVEN_VARIABLE};
+    long long limit = cgroup_memory_limit();
+    add_text(lines, "{");
+    add_word(lines, "job_of", node->first.launch);
+    add_word(lines, "command", node->first.command ? *node->first.command : "");
+    add_flag(lines, "is_quiet", node->first.duties & QUIETLY);
+    add_count(lines, "memory_limit_bytes", limit < LLONG_MAX ? limit : 0);
+    add_count(lines, "oom_kills", cgroup_oom_kills() - node->earlier_oom_kills);
+    for (char **variable = environ; *variable; variable++) {
+        char name[32];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*variable, "="), *variable);
+        for (size_t i = 0; i < sizeof STORED / sizeof *STORED; i++) {
+            if (strstr(name, STORED[i]) == name && strcmp(name, "SLURM_CONF") != 0) {
+                add_word(lines, name, strchr(*variable, '=') + 1);
+            }
+        }
+    }
+    end_line(lines);
+}
+
 void figures_add_node(const struct node *node, struct records *lines) {
     const struct history *history = &node->history;
+    if (!node->first.folder) {
+        add_job(node, lines);
+    }
     add_text(lines, "{");
     add_word(lines, "node", node->host);
     add_count(lines, "version", VERSION);

@@ -58,14 +58,14 @@ static struct rank_record *create_record(const struct profiled_rank *rank, pid_t
 }
 
 /* A rank that is measured within a profiled job has two holders, which keep one record. Any other
- * outer rank is only a launcher. */
+ * outer rank is only a launcher, unless it is a job's script. */
 static struct rank_record *share_outer_record(const struct profiled_rank *rank, pid_t command) {
     int descriptor = record_open(record_holder_of(command));
     struct rank_record *outer = record_map(descriptor);
     if (outer && rank->folder && outer->rank == rank->rank && outer->size == rank->size) {
         return outer;
     }
-    if (outer) {
+    if (outer && strcmp(outer->launch, "job") != 0) {
         outer->doubts |= STARTED_RANKS;
     }
     close(descriptor);

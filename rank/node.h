@@ -46,6 +46,7 @@ struct findings {
     bool lacks_library;
     bool uses_gpu;
     struct domain_bytes domains;
+    struct busiest busiest;
 };
 
 struct node_rank {
@@ -94,6 +95,7 @@ struct node {
     /* The whole CPUs that a quota allows, and the sources that the kernel lacks. */
     long long quota;
     struct records missing;
+    long long earlier_oom_kills;
     struct gpus gpus;
 
     /* It guards all that follows. */

@@ -25,13 +25,15 @@ static void make_parents(int at, char *path) {
     }
 }
 
-static int open_private(const char *base, const char *below) {
+static int open_private(const char *base, const char *below, bool creates) {
     char path[PATH_MAX];
     int length = snprintf(path, sizeof path, "%s%s-%u/", base, below, geteuid());
     if (length >= (int)sizeof path) {
         return -1;
     }
-    make_parents(AT_FDCWD, path);
+    if (creates) {
+        make_parents(AT_FDCWD, path);
+    }
     path[length - 1] = '\0';
     int directory = cache_open(path, geteuid());
     if (directory >= 0 && faccessat(directory, ".", W_OK, 0) != 0) {
@@ -41,16 +43,16 @@ static int open_private(const char *base, const char *below) {
     return directory;
 }
 
-int node_file_open_launches(void) {
+int node_file_open_launches(bool creates) {
     static const char *const PLACES[][2] = {{"JBIND_PROFILE_DIR", "/profiles"},
                                             {"XDG_CACHE_HOME", "/jbind/profiles"},
                                             {"HOME", "/.cache/jbind/profiles"}};
     int launches = -1;
     for (size_t i = 0; i < sizeof PLACES / sizeof *PLACES && launches < 0; i++) {
         const char *base = getenv(PLACES[i][0]);
-        launches = base ? open_private(base, PLACES[i][1]) : -1;
+        launches = base ? open_private(base, PLACES[i][1], creates) : -1;
     }
-    return launches < 0 ? open_private("/tmp", "/jbind-profiles") : launches;
+    return launches < 0 ? open_private("/tmp", "/jbind-profiles", creates) : launches;
 }
 
 /* A node that ends may remove a directory between two of these calls. */
@@ -64,7 +66,7 @@ static int create(int at, char *path, int flags) {
 }
 
 struct node_file node_file_create(uint64_t key, const char *host, int first_rank) {
-    struct node_file file = {.launches = node_file_open_launches()};
+    struct node_file file = {.launches = node_file_open_launches(true)};
     snprintf(file.launch, sizeof file.launch, "%016llx", (unsigned long long)key);
     snprintf(file.name, sizeof file.name, "%s.%d", host, first_rank);
     char path[PATH_BYTES];

@@ -23,7 +23,7 @@ struct node_file {
 enum node_ending { NOT_SAVED, OTHERS_RUN, LAST_NODE };
 
 /* The directory of all the user's launches, or -1. */
-int node_file_open_launches(void);
+int node_file_open_launches(bool creates);
 
 /* If it fails, so does each later call. */
 struct node_file node_file_create(uint64_t key, const char *host, int first_rank);

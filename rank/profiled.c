@@ -1,9 +1,10 @@
 /* jbind-profiled: the holder of a profiled rank, two ways to start one, and a late summary.
  *
- *     parent|observer NUMBERS LAUNCH FOLDER       from client/profile.c
+ *     parent|observer NUMBERS LAUNCH FOLDER TEXT  from client/profile.c
  *     flux=NUMBERS COMMAND...                     from Flux's plugin
  *     measure FOLDER LAUNCH RANK SIZE COMMAND...  from `jbind measure`
  *     recover KEY                                 from Slurm's plugin, when srun ends
+ *     allocation-ended                            from Slurm's plugin, when salloc ends
  */
 #include "process/command.h"
 #include "rank/observer.h"
@@ -37,6 +38,7 @@ static int be_holder(const char *prefix, bool is_parent, char **words) {
     char *held = getenv(HELD_VARIABLE);
     rank.held_cores = held ? next_number(&held) : 0;
     rank.held_gpus = held ? held : "";
+    rank.command = &words[3];
     rank.folder = *words[2] ? words[2] : NULL;
     return is_parent ? parent_run(prefix, &rank, command, gate)
                      : observer_run(prefix, &rank, command, gate);
@@ -49,6 +51,9 @@ static struct profiled_rank flux_rank(char *numbers) {
     rank.starter = next_number(&numbers);
     rank.summary_pipe = next_number(&numbers);
     rank.launcher_waits = true;
+    if (rank.duties & FOR_WHOLE_JOB) {
+        profile_cover_job(&rank, getenv("FLUX_JOB_ID"), &PROCESS_ENVIRONMENT);
+    }
     return rank;
 }
 
@@ -74,17 +79,22 @@ int main(int argc, char **argv) {
     /* Whoever starts this program names it by its whole path. */
     char prefix[PATH_MAX];
     snprintf(prefix, sizeof prefix, "%.*s", (int)(strlen(argv[0]) - strlen(PARENT_PATH)), argv[0]);
-    bool is_parent = argc == 5 && strcmp(argv[1], "parent") == 0;
-    if (is_parent || (argc == 5 && strcmp(argv[1], "observer") == 0)) {
+    bool is_parent = argc == 6 && strcmp(argv[1], "parent") == 0;
+    if (is_parent || (argc == 6 && strcmp(argv[1], "observer") == 0)) {
         return be_holder(prefix, is_parent, argv + 2);
     }
     if (argc == 3 && strcmp(argv[1], "recover") == 0) {
         saving_recover(prefix, strtoull(argv[2], NULL, 16));
         return 0;
     }
+    if (argc == 2 && strcmp(argv[1], "allocation-ended") == 0) {
+        saving_end_allocation(prefix);
+        return 0;
+    }
     char *flux = argc > 2 ? (char *)record_value(argv[1], "flux") : NULL;
     if (flux || (argc > 6 && strcmp(argv[1], "measure") == 0)) {
         struct profiled_rank rank = flux ? flux_rank(flux) : measured_rank(argv + 2);
+        rank.command = argv + (flux ? 2 : 6);
         profile_start(prefix, &rank, &PROCESS_ENVIRONMENT);
         command_exec(argv + (flux ? 2 : 6));
     }

@@ -21,7 +21,7 @@
 
 /* All nodes share one file system, so both the pauses and the patience grow with their number. */
 enum { LEAST_PAUSE_MS = 250, MOST_PAUSE_MS = 30000, PAUSE_MS_PER_NODE = 5 };
-enum { PATIENCE_MS = 10000, PATIENCE_MS_PER_NODE = 4 };
+enum { PATIENCE_MS = 10000, SHORT_PATIENCE_MS = 2000, PATIENCE_MS_PER_NODE = 4 };
 
 static struct {
     pthread_t thread;
@@ -176,7 +176,15 @@ static void become_summary(const char *prefix, const struct records *lines, int 
 }
 
 void saving_end(struct node *node, const char *prefix) {
-    long long patience_ms = PATIENCE_MS + PATIENCE_MS_PER_NODE * nodes_in_launch(node);
+    if (node->first.duties & QUIETLY) {
+        /* The launcher may be waiting for this process to close the rank's standard error. */
+        (void)!dup(STDERR_FILENO);
+        dup2(STDIN_FILENO, STDERR_FILENO);
+    }
+    bool is_alone = node->first.local_size >= node->first.size;
+    long long patience_ms =
+        (is_alone || node->first.duties & QUIETLY ? SHORT_PATIENCE_MS : PATIENCE_MS) +
+        PATIENCE_MS_PER_NODE * nodes_in_launch(node);
     struct timespec deadline = after_ms(patience_ms);
     saving.ranks_have_ended = true;
     saving_wake();
@@ -189,7 +197,7 @@ void saving_end(struct node *node, const char *prefix) {
     if (!node->first.folder && (!saved || saving.ending == LAST_NODE)) {
         struct records lines = lines_of(node);
         affinity_set(&node->cpus);
-        end_after(2 * patience_ms);
+        end_after(PATIENCE_MS + 2 * patience_ms);
         become_summary(prefix, &lines, saved && saving.has_file ? saving.file.launches : -1,
                        saved ? saving.file.launch : "");
         records_free(&lines);
@@ -202,9 +210,14 @@ void saving_recover(const char *prefix, uint64_t key) {
     end_after(PATIENCE_MS);
     /* srun may have closed standard input, whose number the folder must not get. */
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    int launches = node_file_open_launches();
+    int launches = node_file_open_launches(false);
     if (faccessat(launches, launch, F_OK, 0) == 0) {
         end_after(SUMMARY_MOST_MS);
         become_summary(prefix, &(struct records){0}, launches, launch);
     }
+}
+
+void saving_end_allocation(const char *prefix) {
+    end_after(PATIENCE_MS);
+    jvm_exec(prefix, "jbind.AllocationMain", (char *[]){NULL});
 }

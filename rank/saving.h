@@ -17,4 +17,7 @@ void saving_end(struct node *node, const char *prefix);
 /* Becomes the Java of the summary, if the launch's collectors were killed and left their files. */
 void saving_recover(const char *prefix, uint64_t key);
 
+/* Becomes the Java that closes the record of the allocation that the variables name. */
+void saving_end_allocation(const char *prefix);
+
 #endif

@@ -2,8 +2,11 @@
 
 #include "client/asked.h"
 #include "client/client.h"
+#include "client/profile.h"
 #include "client/request.h"
+#include "client/site_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +50,14 @@ static const char *ask(struct records *request, const struct job *job, struct re
     return failure;
 }
 
-static const char *plan_tasks(const struct job *job, struct records *plan) {
+/* The jobs inside an allocation have no queue, so they inherit the allocation's. */
+#define QUEUE_VARIABLE "JBIND_QUEUE"
+
+static const char *queue_of(const struct job *job) {
+    return job->queue ? job->queue : job->environment.get(job->environment.owner, QUEUE_VARIABLE);
+}
+
+static const char *plan_tasks(const struct job *job, bool is_unasked, struct records *plan) {
     struct idset cpus;
     if (!job->topology || !job->cores || !affinity_get(0, &cpus)) {
         return "the shell does not say what the job holds";
@@ -65,6 +75,7 @@ static const char *plan_tasks(const struct job *job, struct records *plan) {
             job->environment.get(job->environment.owner, "FLUX_MPIBIND_USE_TOPOFILE");
         request_add_mpibind(&request, &job->environment, wanted && *wanted);
     }
+    site_add_queue(&request, queue_of(job), is_unasked);
     add_gpus_of_tasks(job, &request);
     return ask(&request, job, plan);
 }
@@ -73,6 +84,10 @@ static const char *plan_tasks(const struct job *job, struct records *plan) {
 static const char *plan_brokers(const struct job *job, struct records *plan) {
     struct records request = {0};
     records_add(&request, "launcher", "flux-brokers");
+    site_add_queue(&request, queue_of(job), false);
+    if (job->queue && records_find(&request, "queue")) {
+        job->environment.set(job->environment.owner, QUEUE_VARIABLE, job->queue);
+    }
     request_add_variable(&request, &job->environment, "JBIND");
     return ask(&request, job, plan);
 }
@@ -81,13 +96,26 @@ const char *job_plan(const struct job *job, bool default_off, struct records *pl
     const struct environment *environment = &job->environment;
     const char *options = records_find(&job->options, "options");
     if (!job->runs_brokers) {
-        return asked_or_default(options, default_off, environment) ? plan_tasks(job, plan) : NULL;
+        bool is_unasked = default_off && !asked_anything(options, environment);
+        bool asks = asked_or_default(options, default_off && !site_tells_jobs_apart(), environment);
+        return asks ? plan_tasks(job, is_unasked, plan) : NULL;
     }
     if (asked_off(options, environment)) {
         environment->set(environment->owner, "JBIND", "off");
         return NULL;
     }
-    return asked_anything(options, environment) ? plan_brokers(job, plan) : NULL;
+    bool asks = asked_anything(options, environment) || site_tells_jobs_apart();
+    return asks ? plan_brokers(job, plan) : NULL;
+}
+
+void job_export_given(const struct job *job) {
+    struct idset cores = {0};
+    idset_parse(job->cores ? job->cores : "", &cores);
+    const char *queue = queue_of(job);
+    char given[128];
+    snprintf(given, sizeof given, "%d %.0f %s", idset_count(&cores), job->seconds,
+             queue ? queue : "");
+    job->environment.set(job->environment.owner, GIVEN_VARIABLE, given);
 }
 
 bool job_is_dry_run(const struct job *job) {

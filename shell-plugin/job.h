@@ -23,6 +23,8 @@ struct job {
     /* Moves `environment` on to what another task of this node starts with; it begins at task 0. */
     void (*look_at_task)(int task);
     bool (*differs_by_task)(const char *variable);
+    const char *queue;
+    double seconds;
     const char *cores;
     const char *gpus;
     const char *topology;
@@ -30,6 +32,9 @@ struct job {
 
 /* Fills `plan`, or leaves it empty where the job goes unbound. Returns NULL, or what failed. */
 const char *job_plan(const struct job *job, bool default_off, struct records *plan);
+
+/* Tells a profiled task's holder what the job has. */
+void job_export_given(const struct job *job);
 
 /* Asks the helper. Only the options and the variables of `job` need to be filled in. */
 bool job_is_dry_run(const struct job *job);

@@ -17,6 +17,7 @@ static struct {
     int default_off;
     int mpibind;
     int tasks;
+    bool runs_brokers;
     struct records plan;
     const char *refused;
     int refusal;
@@ -60,6 +61,7 @@ static void plan_job(flux_shell_t *shell) {
     const char *failure = job_plan(&job, state.default_off, &state.plan);
     records_free(&job.options);
     state.tasks = job.tasks;
+    state.runs_brokers = job.runs_brokers;
     if (failure) {
         shell_log("warning: keeping Flux's binding on %s: %s", job.node, failure);
     } else if (state.plan.size > 0 && kernel_refuses()) {
@@ -68,6 +70,9 @@ static void plan_job(flux_shell_t *shell) {
         records_free(&state.plan);
     } else if (state.plan.size > 0) {
         report(job.node, job.node_number == 0);
+        if (profile_duties(&state.plan)) {
+            job_export_given(&job);
+        }
     }
 }
 
@@ -77,7 +82,8 @@ static void export_to_task(flux_shell_t *shell) {
         shell_log("warning: task %d lacks some of its variables", task_number(shell));
     }
     if (profile_duties(&state.plan)) {
-        profiling_wrap_task(shell, profile_duties(&state.plan), state.tasks);
+        unsigned extent = state.runs_brokers ? FOR_WHOLE_JOB : 0;
+        profiling_wrap_task(shell, profile_duties(&state.plan) | extent, state.tasks);
     }
 }
 

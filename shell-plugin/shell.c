@@ -141,6 +141,8 @@ struct job shell_job(flux_shell_t *shell, bool takes_mpibind) {
     flux_shell_rank_info_unpack(shell, -1, "{s?s s?i s:i s:{s:s s?s}}", "name", &job.node, "id",
                                 &job.node_number, "ntasks", &job.tasks, "resources", "cores",
                                 &job.cores, "gpus", &job.gpus);
+    flux_shell_info_unpack(shell, "{s:{s:{s:{s?s s?F}}}}", "jobspec", "attributes", "system",
+                           "queue", &job.queue, "duration", &job.seconds);
     flux_shell_get_hwloc_xml(shell, &job.topology);
     return job;
 }

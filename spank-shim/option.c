@@ -4,6 +4,7 @@
 #include "client/client.h"
 #include "client/plan.h"
 #include "client/request.h"
+#include "client/site_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,13 +50,16 @@ void option_init(spank_t spank, int argc, char **argv) {
     }
 }
 
+static bool is_unasked(const struct environment *job) {
+    return default_off && !asked_anything(given, job);
+}
+
 bool option_wants_binding(const struct environment *job) {
-    return asked_or_default(given, default_off, job);
+    return asked_or_default(given, default_off && !site_tells_jobs_apart(), job);
 }
 
 bool option_names_profile(const struct environment *job) {
-    const char *variable = job->get(job->owner, "JBIND");
-    return (given && strcasestr(given, "profile")) || (variable && strcasestr(variable, "profile"));
+    return asked_about_profile(given, job) || (!asked_off(given, job) && site_may_profile());
 }
 
 static void add_given(struct records *request) {
@@ -69,6 +73,8 @@ static void add_given(struct records *request) {
 
 void option_add_to(struct records *request, const struct environment *job) {
     add_given(request);
+    bool unasked = is_unasked(job);
+    site_add_queue(request, job->get(job->owner, "SLURM_JOB_PARTITION"), unasked);
     if (takes_mpibind) {
         request_add_mpibind(request, job, true);
     }

@@ -15,7 +15,7 @@ void option_check(void);
 bool option_wants_binding(const struct environment *job);
 void option_add_to(struct records *request, const struct environment *job);
 
-/* Whether the user's options may ask for a profile. It is a hint: only the helper parses them. */
+/* Whether the user or the site may ask for a profile. It is a hint: only the helper parses them. */
 bool option_names_profile(const struct environment *job);
 
 #endif

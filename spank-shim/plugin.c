@@ -3,6 +3,7 @@
 #include "spank-shim/option.h"
 #include "spank-shim/step.h"
 #include "spank-shim/summary.h"
+#include "spank-shim/whole_job.h"
 
 #pragma GCC visibility push(default)
 
@@ -25,6 +26,7 @@ int slurm_spank_init_post_opt(spank_t spank, int argc, char **argv) {
         return 0;
     }
     option_check();
+    whole_job_expect_allocation();
     return hwperf_post_opt(spank);
 }
 
@@ -40,6 +42,7 @@ int slurm_spank_task_init(spank_t spank, int argc, char **argv) {
     (void)argv;
     hwperf_task_init(spank);
     step_bind_task(spank);
+    whole_job_start_script(spank);
     return 0;
 }
 
@@ -62,5 +65,6 @@ int slurm_spank_exit(spank_t spank, int argc, char **argv) {
     (void)argc;
     (void)argv;
     summary_recover();
+    whole_job_end_allocation();
     return 0;
 }

@@ -8,6 +8,7 @@
 #include "spank-shim/job_environment.h"
 #include "spank-shim/meeting.h"
 #include "spank-shim/option.h"
+#include "spank-shim/whole_job.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -168,6 +169,8 @@ void step_bind_task(spank_t spank) {
         rank.local_size = (int)step.tasks;
         rank.starter = getppid();
         rank.launcher_waits = option_names_profile(&job);
+        spank_get_item(spank, S_JOB_ARGV, &(int){0}, &rank.command);
+        whole_job_note_cores(spank);
         profile_start(NULL, &rank, &job);
     }
 }

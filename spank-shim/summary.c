@@ -22,8 +22,6 @@ enum { KILLED_SCRIPT_MS = 10000, FAILED_SCRIPT_MS = 2000, POLL_MS = 10 };
 /* Slurm drains a node whose step outlasts SIGKILL by 60 s. srun takes over after this limit. */
 enum { STEP_MS = 20000 };
 
-static const uint32_t BATCH_STEP = 0xfffffffb;
-
 static struct {
     char job[16];
     char step[16];
@@ -92,20 +90,23 @@ static const char *tasks_variable(void *owner, const char *name) {
                                                 : getenv(name);
 }
 
-void summary_recover(void) {
-    if (!*launch.job) {
-        return;
-    }
+void summary_run(const char *role, const char *argument) {
     char prefix[PATH_MAX];
     char program[PATH_MAX + sizeof PARENT_PATH];
-    char key[17];
     client_prefix(prefix);
     snprintf(program, sizeof program, "%s" PARENT_PATH, prefix);
-    struct environment task = {.get = tasks_variable};
-    snprintf(key, sizeof key, "%llx", (unsigned long long)profile_rank_of("slurm", &task).key);
     pid_t child = 0;
-    char *words[] = {program, "recover", key, NULL};
+    char *words[] = {program, (char *)role, (char *)argument, NULL};
     if (posix_spawn(&child, program, NULL, NULL, words, environ) == 0) {
         TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+    }
+}
+
+void summary_recover(void) {
+    if (*launch.job) {
+        char key[17];
+        struct environment task = {.get = tasks_variable};
+        snprintf(key, sizeof key, "%llx", (unsigned long long)profile_rank_of("slurm", &task).key);
+        summary_run("recover", key);
     }
 }

@@ -3,6 +3,9 @@
 #define JBIND_SPANK_SUMMARY_H
 
 #include <slurm/spank.h>
+#include <stdint.h>
+
+static const uint32_t BATCH_STEP = 0xfffffffb;
 
 /* In slurmstepd, as root, when a task has ended. After the last one it waits for the step's
  * collector, and after a batch script that failed, for all of the job's summaries on this node.
@@ -14,5 +17,8 @@ void summary_expect(spank_t spank);
 
 /* In srun, at its end. Prints the summary from the nodes' files, if the collectors were killed. */
 void summary_recover(void);
+
+/* Runs jbind-profiled with these one or two arguments, and waits for it. */
+void summary_run(const char *role, const char *argument);
 
 #endif

@@ -118,7 +118,8 @@ static void share_findings(struct node_rank *rank) {
     }
     rank->findings = (struct findings){rank->tree.working_threads, rank->tree.working_processes,
                                        rank->memory.largest_bytes, rank->memory.lacks_library,
-                                       rank->memory.uses_gpu,      rank->memory.domains};
+                                       rank->memory.uses_gpu,      rank->memory.domains,
+                                       rank->tree.busiest};
 }
 
 static void sample(struct node *node, int64_t age_ns) {
@@ -160,6 +161,8 @@ static int64_t next_sample_ns(const struct history *history, int64_t age_ns) {
     int64_t period_ns = smaller(history->width_ns / SAMPLES_IN_A_CELL, LONGEST_PERIOD_NS);
     int64_t cost_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - sampler.memory_cost_ns;
     int64_t earliest_ns = larger(age_ns, (cost_ns - FIRST_BUDGET_NS) * SAMPLES_PART);
+    /* Whatever it costs, the last sample must never be too old to stand for the time since. */
+    earliest_ns = smaller(earliest_ns, age_ns + age_ns / 4);
     /* A late sample then falls on the edge of a cell too. */
     while (period_ns < LONGEST_PERIOD_NS && 2 * period_ns <= earliest_ns - age_ns) {
         period_ns *= 2;

@@ -101,6 +101,24 @@ static void count_workers(struct tree *tree) {
     tree->working_processes = (int)larger(tree->working_processes, processes);
 }
 
+/* A process can exec, so its command is read again each time that its run has doubled. */
+static void find_busiest(struct tree *tree, struct records *text) {
+    for (const struct process *each = tree->processes; each < tree->processes + tree->count;
+         each++) {
+        int64_t run_ns = 0;
+        for (int i = 0; i < each->threads.count; i++) {
+            run_ns += each->threads.list[i].run_ns;
+        }
+        struct busiest *busiest = &tree->busiest;
+        if (run_ns > 2 * busiest->run_ns && *records_load(text, "/proc/%d/cmdline", each->id)) {
+            *busiest = (struct busiest){.run_ns = run_ns};
+            for (size_t i = 0; i + 2 < text->size && i + 1 < sizeof busiest->command; i++) {
+                busiest->command[i] = (char)(text->bytes[i] ? text->bytes[i] : ' ');
+            }
+        }
+    }
+}
+
 static struct activity read_all(struct tree *tree, bool looks_for_new, struct rank_record *record,
                                 struct records *text) {
     struct activity activity = {.record = record, .now_ns = kernel_ns()};
@@ -169,6 +187,7 @@ void tree_read(struct tree *tree, bool looks_for_new, struct rank_record *record
         counter[i] = larger(counter[i], totals.of[i]);
     }
     count_workers(tree);
+    find_busiest(tree, text);
     if (looks_for_new) {
         threads_free_slots(record);
     }

@@ -26,6 +26,12 @@ struct process {
     struct process_memory memory;
 };
 
+/* The process whose own threads have run longest, and the start of its command line. */
+struct busiest {
+    int64_t run_ns;
+    char command[200];
+};
+
 /* It starts zeroed. */
 struct tree {
     struct process *processes;
@@ -37,6 +43,7 @@ struct tree {
     /* The most threads and processes that lived at once and had done a fair part of the work. */
     int working_threads;
     int working_processes;
+    struct busiest busiest;
 };
 
 /* What the command has counted so far is left out. */

@@ -62,7 +62,7 @@ int main(int argc, char **argv) {
     int nodes = (int)strtol(argv[1], NULL, 10);
     int ranks = (int)strtol(argv[2], NULL, 10);
     struct node_file *files = calloc((size_t)nodes, sizeof *files);
-    int launches = node_file_open_launches();
+    int launches = node_file_open_launches(true);
     int input = memfd_create("lines", 0);
     char host[16];
     for (int node = 0; files && node < nodes; node++) {

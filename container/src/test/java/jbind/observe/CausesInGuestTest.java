@@ -27,7 +27,7 @@ class CausesInGuestTest {
         Slurm.DEFAULT
             .gpus()
             .conf("SelectTypeParameters=CR_Core_Memory", "DefMemPerCPU=200")
-            .cgroup("ConstrainRAMSpace=yes"));
+            .cgroup("ConstrainRAMSpace=yes", "ConstrainSwapSpace=yes"));
   }
 
   @AfterEach
@@ -85,6 +85,16 @@ class CausesInGuestTest {
   }
 
   @Test
+  void aJobThatItsMemoryLimitKilledIsToldThatLimit() {
+    Result job =
+        cluster.user(
+            """
+            id=$(sbatch --parsable -W -o /dev/null --jbind=profile --mem=150 --wrap 'dd if=/dev/zero of=/dev/null bs=300M count=1')
+            jbind report $id >&2""");
+    assertSays("ran out of memory at its limit of 150 MiB.*--mem=300M", job);
+  }
+
+  @Test
   void ranksThatPileOntoOneGpuAreToldSoAndNvmlIsGoneWithTheJob() {
     installNvml("SOUND");
     String script =
@@ -102,7 +112,7 @@ class CausesInGuestTest {
     Result job =
         srun(
             "-n1 --gres=gpu:1",
-            "until grep -qs libnvidia-ml /proc/[0-9]*/maps; do sleep 0.5; done");
+            "timeout 60 sh -c 'until grep -qs libnvidia-ml /proc/[0-9]*/maps; do sleep 0.5; done'");
     assertSays("profile of 1 rank", job);
     assertEquals("", cluster.root("grep -ls libnvidia-ml /proc/[0-9]*/maps; true").text());
   }
@@ -122,7 +132,7 @@ class CausesInGuestTest {
                 echo event=0x00 >$source/events/$name; echo $scale >$source/events/$name.scale
             done""")
         .ok();
-    String job = "JBIND_PROFILE_SUMMARY=/dev/stderr srun --jbind=profile -n1 --exclusive ";
+    String job = "JBIND_PROFILE_SUMMARY=/dev/stderr srun --jbind=profile -n1 -c16 ";
     assertSays(
         "\"state\":\"closed\".*\"sockets\":\\[],.*\"energy_joules\":null",
         cluster.user(job + "sleep 1"));

@@ -115,14 +115,13 @@ public final class Accounting {
       shares.put(use.word(), gaps.unknown.contains(use) ? null : share);
     }
     Hardware figures = hardware.hardware();
-    List<Cause> causes =
-        gaps.isTooShort
-            ? List.of()
-            : new Causes(parts, byTurns, ranks, nodes, seconds).worthActingOn(figures, cores);
+    Causes judge = new Causes(parts, byTurns, ranks, nodes, seconds);
+    List<Cause> causes = gaps.isTooShort ? List.of() : judge.worthActingOn(figures, cores);
     return new Account(
         cores,
         shares,
         causes,
+        judge.blamed,
         gaps.names(),
         gaps.reason,
         gaps.knowsMemory && memoryBytes > 0 ? memoryBytes : null,

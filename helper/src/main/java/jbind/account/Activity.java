@@ -85,7 +85,7 @@ final class Activity {
     double present = series.at(next, PRESENT);
     double seen = series.at(next, SEEN);
     seenSeconds += seen;
-    if (present - seen > ALWAYS_GUESSED_SECONDS + seenSeconds / 2 || !kernelTells) {
+    if (present - seen > ALWAYS_GUESSED_SECONDS + seenSeconds * 3 / 4 || !kernelTells) {
       row = -1;
     } else if (seen >= LEAST_SEEN_SECONDS) {
       row = next;

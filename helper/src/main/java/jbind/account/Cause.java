@@ -8,4 +8,6 @@ package jbind.account;
  * @param evidence what was seen, in numbers, with no full stop
  * @param advice a sentence with one thing to try
  */
-public record Cause(String name, Double share, String evidence, String advice) {}
+public record Cause(String name, Double share, String evidence, String advice) {
+  public static final double NOTABLE_SHARE = 0.1;
+}

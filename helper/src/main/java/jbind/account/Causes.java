@@ -8,8 +8,6 @@ import java.util.List;
 
 /** Chooses the causes that are worth acting on. */
 final class Causes {
-  private static final double NOTABLE_SHARE = 0.1;
-
   /** Any MPI takes a moment to start, and no advice would shorten that. */
   private static final double NOTABLE_START_UP_SECONDS = 1;
 
@@ -20,6 +18,9 @@ final class Causes {
   private static final double TOO_MANY_THREADS = 1.8;
 
   private static final double TOO_MANY_PROCESSES = 3.5;
+
+  /** The nodes that the chosen causes lie with. */
+  final List<String> blamed = new ArrayList<>();
 
   private final Parts parts;
   private final List<RankTotals> ranks;
@@ -52,6 +53,9 @@ final class Causes {
                 ? stragglers.explain(share * seconds)
                 : evidence.explain(use, share);
         insert(causes, explanation.as(use.word(), share));
+        if (explanation.node() != null && !blamed.contains(explanation.node())) {
+          blamed.add(explanation.node());
+        }
       }
     }
     if (!gpus.excuse(Use.USEFUL)) {
@@ -80,7 +84,7 @@ final class Causes {
     if (use == START_UP && share * seconds < NOTABLE_START_UP_SECONDS) {
       return false;
     }
-    return share >= NOTABLE_SHARE
+    return share >= Cause.NOTABLE_SHARE
         || (use == CROWDED && mostRanksAreOverbooked())
         || (use == Use.FILES && share > 0 && TextOutput.notableShare(ranks) > 0);
   }

@@ -38,7 +38,8 @@ final class Evidence {
       case FILES -> files(who);
       case SERIAL -> serial(who);
       case CROWDED -> crowded();
-      case NEIGHBOURS -> neighbours(who);
+      case NEIGHBOURS ->
+          neighbours(who).blaming(who.singleOutANode() || nodes.size() == 1 ? who.host() : null);
       case IDLE ->
           new Explanation(
               who + " slept for " + duration(who.meanSeconds(use)) + whileOthersWaited(who),

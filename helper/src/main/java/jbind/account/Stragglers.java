@@ -56,7 +56,7 @@ final class Stragglers {
           evidence + " on more cores", "Use a number of ranks that divides the cores evenly.");
     }
     return slow.singleOutANode()
-        ? aboutNode(slow, evidence)
+        ? aboutNode(slow, evidence).blaming(slow.host())
         : new Explanation(
             evidence, "Turn on the program's load balancing, or divide its work more evenly.");
   }

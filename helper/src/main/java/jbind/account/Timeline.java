@@ -76,8 +76,4 @@ public final class Timeline {
   public Collection<Lane> lanes() {
     return lanes.values();
   }
-
-  public int ranksInALane() {
-    return ranksInALane;
-  }
 }

@@ -2,7 +2,10 @@ package jbind.account;
 
 import java.util.Locale;
 
-/** What a core's second went into. Each second has exactly one. */
+/**
+ * What a core's second went into. Each second has exactly one. Records keep these by their order,
+ * so add new ones at the end.
+ */
 public enum Use {
   USEFUL,
   IMBALANCE,

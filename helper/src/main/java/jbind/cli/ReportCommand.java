@@ -6,8 +6,11 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import jbind.base.BadInputException;
 import jbind.base.Text;
 import jbind.measure.MeasurementFolder;
 import jbind.measure.Report;
@@ -20,7 +23,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "report", description = "Merge what jbind measure counted, per rank and in total.")
+@Command(name = "report", description = "Show your profiled jobs, or what jbind measure counted.")
 final class ReportCommand implements Callable<Integer> {
   enum ReportFormat {
     TABLE,
@@ -31,8 +34,11 @@ final class ReportCommand implements Callable<Integer> {
 
   @Spec CommandSpec spec;
 
-  @Parameters(paramLabel = "DIR", description = "The --output of jbind measure.")
-  Path folder;
+  @Parameters(
+      paramLabel = "JOB|DIR",
+      description =
+          "A job's id, two to compare, or the --output of jbind measure. Default: list your recent jobs.")
+  List<String> names = List.of();
 
   @Option(
       names = "--format",
@@ -47,22 +53,40 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Report report = MeasurementFolder.read(folder, includeFailed);
     PrintWriter out =
         new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8), 1 << 16));
+    List<String> warnings = print(out);
+    out.flush();
+    if (System.out.checkError()) {
+      throw new IOException("cannot write the whole report");
+    }
+    for (String warning : warnings) {
+      spec.commandLine().getErr().println("jbind: warning: " + Text.oneLine(warning));
+    }
+    return 0;
+  }
+
+  /** Returns the warnings. */
+  private List<String> print(PrintWriter out) throws IOException {
+    if (names.size() == 1
+        && (Files.isDirectory(Path.of(names.get(0))) || names.get(0).contains("/"))) {
+      return printMeasurement(Path.of(names.get(0)), out);
+    }
+    if (names.size() > 2) {
+      throw new BadInputException("give one folder, or one or two jobs");
+    }
+    JobReports.print(names, format, out);
+    return List.of();
+  }
+
+  private List<String> printMeasurement(Path folder, PrintWriter out) throws IOException {
+    Report report = MeasurementFolder.read(folder, includeFailed);
     switch (format) {
       case TABLE -> ReportTable.print(report, out);
       case JSON -> ReportFormats.json(report, out);
       case CSV -> ReportFormats.csv(report, out);
       case HTML -> ReportPage.print(report, out);
     }
-    out.flush();
-    if (System.out.checkError()) {
-      throw new IOException("cannot write the whole report");
-    }
-    for (String warning : report.warnings()) {
-      spec.commandLine().getErr().println("jbind: warning: " + Text.oneLine(warning));
-    }
-    return 0;
+    return report.warnings();
   }
 }

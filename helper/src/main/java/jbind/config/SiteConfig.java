@@ -21,8 +21,9 @@ public final class SiteConfig {
   public static final SiteConfig DEFAULTS = new SiteConfig(Section.EMPTY);
 
   private static final int MOST_BYTES = 256 << 10;
-  private static final List<String> SECTIONS = List.of("binding", "hwperf");
-  private static final String[] BINDING_KEYS = {"options"};
+  private static final List<String> SECTIONS = List.of("binding", "profiling", "hwperf");
+  private static final String[] BINDING_KEYS = {"options", "partitions"};
+  private static final String[] PROFILING_KEYS = {"partitions", "library", "summaries"};
   private static final String[] HWPERF_KEYS = {
     "perf_event_paranoid",
     "likwid_lock",
@@ -116,6 +117,11 @@ public final class SiteConfig {
   }
 
   /** Throws {@link BadInputException} if the section has a key that it should not. */
+  public Section profiling() {
+    return section("profiling").allow(PROFILING_KEYS);
+  }
+
+  /** Throws {@link BadInputException} if the section has a key that it should not. */
   public Section hwperf() {
     return section("hwperf").allow(HWPERF_KEYS);
   }
@@ -134,9 +140,10 @@ public final class SiteConfig {
     List<String> all = new ArrayList<>(SECTIONS);
     all.addAll(List.of(BINDING_KEYS));
     all.addAll(List.of(HWPERF_KEYS));
+    all.addAll(List.of(PROFILING_KEYS));
     String nearest = Text.nearest(key, all);
-    return nearest.equals("binding") || List.of(BINDING_KEYS).contains(nearest)
-        ? "binding"
-        : "hwperf";
+    return nearest.equals("hwperf") || List.of(HWPERF_KEYS).contains(nearest)
+        ? "hwperf"
+        : "binding";
   }
 }

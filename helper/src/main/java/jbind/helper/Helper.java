@@ -33,7 +33,7 @@ public final class Helper {
       MpibindVariables.adopt(request);
       Options options = site.options(request.commandLine(), implied(request));
       audience = "say";
-      return answer(request, site, options);
+      return site.withManner(answer(request, site, options));
     } catch (BadInputException e) {
       return new Reply().add(audience, e.getMessage()).exit(BAD_INPUT);
     }
@@ -48,7 +48,7 @@ public final class Helper {
       }
       return reply.exit(0);
     }
-    if (options.isOff() && !launcher.equals("flux-brokers")) {
+    if (options.isOff() && !launcher.equals("flux-brokers") && !launcher.equals("slurm-job")) {
       return site.off().profileIfAsked(options);
     }
     return switch (launcher) {
@@ -56,7 +56,8 @@ public final class Helper {
       case "flux-dry-run" -> FluxLaunch.isDryRun(options);
       case "slurm" -> new SlurmLaunch(request, site, options).answer().profileIfAsked(options);
       case "flux" -> FluxLaunch.answer(request, site, options).profileIfAsked(options);
-      case "flux-brokers" -> FluxLaunch.handDown(request);
+      case "flux-brokers" -> FluxLaunch.handDown(request).profileIfAsked(options);
+      case "slurm-job" -> SlurmLaunch.script(request, site, options);
       case "exec", "srun", "torchrun" ->
           ExecLaunch.answer(request, site, options).profileIfAsked(options);
       default -> throw new IllegalArgumentException("unknown launcher " + launcher);

@@ -8,7 +8,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jbind.os.Ownership;
 
 /** The folder in which each node of a launch saves its figures. rank/node_file.h has its layout. */
 public final class LaunchFolder {
@@ -38,6 +43,49 @@ public final class LaunchFolder {
     read(ended, tally);
     read(list(running), tally);
     return true;
+  }
+
+  /**
+   * The folders of all the user's launches that run or were killed, as rank/node_file.c places
+   * them.
+   */
+  public static List<LaunchFolder> all(Map<String, String> variables, long uid) {
+    List<String> places = new ArrayList<>(List.of("/tmp/jbind-profiles"));
+    for (String place :
+        List.of(
+            "JBIND_PROFILE_DIR/profiles",
+            "XDG_CACHE_HOME/jbind/profiles",
+            "HOME/.cache/jbind/profiles")) {
+      String base = variables.getOrDefault(place.substring(0, place.indexOf('/')), "");
+      if (!base.isEmpty()) {
+        places.add(base + place.substring(place.indexOf('/')));
+      }
+    }
+    Set<File> folders = new LinkedHashSet<>();
+    for (String place : places) {
+      File launches = new File(place + "-" + uid);
+      folders.addAll(isOwnedBy(launches, uid) ? list(launches) : List.of());
+    }
+    List<LaunchFolder> all = new ArrayList<>();
+    for (File folder : folders) {
+      all.add(new LaunchFolder(folder.toPath()));
+    }
+    return all;
+  }
+
+  private static boolean isOwnedBy(File folder, long uid) {
+    try {
+      return Ownership.of(folder.toPath()).uid() == uid;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Adds the nodes as they stand now. With {@code justOne}, it adds enough to tell the job. */
+  public void peek(Tally tally, boolean justOne) {
+    List<File> files = new ArrayList<>(list(running));
+    files.addAll(list(folder));
+    read(justOne && !files.isEmpty() ? files.subList(0, 1) : files, tally);
   }
 
   /** Several nodes may each believe that they are the last, but only one can take the folder. */

@@ -24,6 +24,7 @@ public final class Tally {
   }
 
   private final Map<String, NodeTally> nodes = new HashMap<>();
+  private final LaunchFacts facts = new LaunchFacts();
   private final Accounting accounting = new Accounting();
   private final BitSet ranks = new BitSet();
   private final DoubleSummaryStatistics useful = new DoubleSummaryStatistics();
@@ -45,11 +46,13 @@ public final class Tally {
   /** Takes the lines of one node's file, and leaves out those that are damaged. */
   public void addLines(String text) {
     NodeSamples.Lines lines = NodeSamples.read(text);
-    add(lines.times(), lines.node());
+    if (add(lines.times(), lines.node()) && lines.job() != null) {
+      facts.add(lines.job(), lines.node());
+    }
   }
 
-  /** The samples may be null. They count only if all the ranks are new. */
-  public void add(List<RankTimes> times, NodeSamples samples) {
+  /** The samples may be null. They count only if all the ranks are new, which this returns. */
+  public boolean add(List<RankTimes> times, NodeSamples samples) {
     boolean areNew = true;
     for (RankTimes rank : times) {
       areNew &= !ranks.get(rank.rank());
@@ -58,6 +61,11 @@ public final class Tally {
     if (samples != null && areNew) {
       accounting.add(samples);
     }
+    return samples != null && areNew;
+  }
+
+  public LaunchFacts facts() {
+    return facts;
   }
 
   public Timeline timeline() {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import jbind.binding.Binding;
 import jbind.binding.MapLines;
+import jbind.binding.Step;
 import jbind.options.MemoryMode;
 import jbind.options.Options;
 import jbind.placement.Plan;
@@ -25,6 +26,9 @@ public final class Reply {
   /** The launcher's own options if the launch is a {@link Survey}, and otherwise null. */
   private Options surveyed;
 
+  /** Null unless the reply has a plan with CPUs. */
+  private Step planned;
+
   /** Makes {@link #bind} describe the step in place of planning it. */
   public void survey(Options commandLine) {
     surveyed = commandLine;
@@ -32,7 +36,7 @@ public final class Reply {
 
   public Reply add(String key, String value) {
     // The client reads these only ahead of the ranks.
-    boolean forAll = key.startsWith("say") || key.equals(PROFILE);
+    boolean forAll = key.startsWith("say") || List.of(PROFILE, "quiet", "no-library").contains(key);
     int firstRank = forAll ? records.indexOf("rank=0") : -1;
     records.add(firstRank < 0 ? records.size() : firstRank, key + "=" + value);
     return this;
@@ -75,7 +79,13 @@ public final class Reply {
 
   /** Has each rank profiled if the options say so, whether it is bound or not. */
   public Reply profileIfAsked(Options options) {
-    return options.profiles() && !records.contains(PROFILE + "=") ? add(PROFILE, "") : this;
+    if (options.profiles() && !records.contains(PROFILE + "=")) {
+      add(PROFILE, "");
+      if (planned != null) {
+        records.add(records.indexOf(PROFILE + "="), "set=JBIND_HELD=" + planned.held());
+      }
+    }
+    return this;
   }
 
   /** Starts ranks without binding them. Each is told only its number. */
@@ -93,10 +103,8 @@ public final class Reply {
       return Survey.answer(this, binding, surveyed);
     }
     report(binding);
+    planned = binding.knowsCpus() ? binding.step() : null;
     profileIfAsked(binding.options());
-    if (binding.options().profiles() && binding.knowsCpus()) {
-      set("JBIND_HELD", binding.step().held());
-    }
     if (binding.lends()) {
       add("lend", "");
     }

@@ -23,16 +23,13 @@ final class AccountLines {
   static List<String> of(Account account) {
     List<String> lines = new ArrayList<>();
     for (Cause cause : account.causes()) {
-      lines.add(title(cause) + ": " + cause.evidence() + ". " + cause.advice());
+      lines.add(line(cause));
     }
     double unexplained = account.shares().get(Use.UNEXPLAINED.word());
     if (account.unknownBecause() != null) {
       lines.add("not all causes are known: " + account.unknownBecause());
     } else if (lines.isEmpty()) {
-      lines.add(
-          account.useful() >= HEALTHY || account.keepsGpusBusy()
-              ? "The job looks healthy: no loss is worth acting on."
-              : "No one loss is worth acting on: " + smallLosses(account) + ".");
+      lines.add(verdict(account.shares(), account.keepsGpusBusy()));
     } else if (unexplained >= MUCH_UNEXPLAINED) {
       lines.add(percent(unexplained) + " is unexplained");
     }
@@ -40,13 +37,25 @@ final class AccountLines {
     return lines;
   }
 
+  static String line(Cause cause) {
+    return title(cause) + ": " + cause.evidence() + ". " + cause.advice();
+  }
+
+  /** For a job without causes. */
+  static String verdict(Map<String, Double> shares, boolean keepsGpusBusy) {
+    Double useful = shares.get(Use.USEFUL.word());
+    return (useful != null && useful >= HEALTHY) || keepsGpusBusy
+        ? "The job looks healthy: no loss is worth acting on."
+        : "No one loss is worth acting on: " + smallLosses(shares) + ".";
+  }
+
   static String title(Cause cause) {
     return (cause.share() == null ? "" : percent(cause.share()) + " ") + cause.name();
   }
 
-  private static String smallLosses(Account account) {
+  private static String smallLosses(Map<String, Double> shares) {
     StringJoiner losses = new StringJoiner(", ");
-    for (Map.Entry<String, Double> use : account.shares().entrySet()) {
+    for (Map.Entry<String, Double> use : shares.entrySet()) {
       boolean isLoss = use.getValue() != null && !use.getKey().equals(Use.USEFUL.word());
       if (isLoss && use.getValue() >= WORTH_NAMING) {
         losses.add(percent(use.getValue()) + " " + use.getKey());

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import jbind.account.Account;
 import jbind.account.Cause;
 import jbind.account.Timeline;
 import jbind.account.Use;
@@ -26,10 +25,10 @@ final class AccountPicture {
 
   private AccountPicture() {}
 
-  static String bar(Account account) {
+  static String bar(Map<String, Double> shares) {
     StringBuilder bar = new StringBuilder("<div class=account role=img>");
     StringBuilder key = new StringBuilder("<p class=key>");
-    for (Map.Entry<String, Double> use : account.shares().entrySet()) {
+    for (Map.Entry<String, Double> use : shares.entrySet()) {
       if (use.getValue() != null && use.getValue() >= LISTED_SHARE) {
         String label = Amounts.percent(use.getValue()) + " " + use.getKey();
         bar.append(
@@ -50,22 +49,19 @@ final class AccountPicture {
     return "<span><i class=" + kind + "></i>" + label + "</span> ";
   }
 
-  static String causes(Account account) {
+  /** The remarks follow the causes. */
+  static String causes(List<Cause> causes, List<String> remarks) {
     StringBuilder list = new StringBuilder("<ul class=causes>");
-    for (Cause cause : account.causes()) {
-      list.append("<li><b>" + AccountLines.title(cause) + ":</b> ");
+    for (Cause cause : causes) {
+      list.append("<li><b>" + SvgBox.escape(AccountLines.title(cause)) + ":</b> ");
       list.append(
           SvgBox.escape(cause.evidence()) + ". <em>" + SvgBox.escape(cause.advice()) + "</em>");
     }
-    List<String> lines = AccountLines.of(account);
-    lines
-        .subList(account.causes().size(), lines.size())
-        .forEach(line -> list.append("<li>" + SvgBox.escape(line)));
+    remarks.forEach(line -> list.append("<li>" + SvgBox.escape(line)));
     return list + "</ul>";
   }
 
-  static String timeline(Timeline timeline) {
-    List<Timeline.Lane> ranks = List.copyOf(timeline.lanes());
+  static String timeline(List<Timeline.Lane> ranks, List<Timeline.Lane> gpus, int allRanks) {
     double seconds =
         ranks.stream()
             .flatMap(lane -> lane.intervals().stream())
@@ -73,17 +69,17 @@ final class AccountPicture {
             .max()
             .orElse(1);
     String sample =
-        timeline.ranksInALane() == 1
+        ranks.size() >= allRanks
             ? ""
             : "<p>Each row is the rank that waited least of "
-                + timeline.ranksInALane()
+                + (allRanks + ranks.size() - 1) / ranks.size()
                 + " neighbours.</p>";
     return "<h3>What each rank did over time</h3>\n"
         + sample
         + lanes("rank", ranks, seconds)
-        + (timeline.gpuLanes().isEmpty()
+        + (gpus.isEmpty()
             ? ""
-            : "\n<h3>When each GPU had work</h3>\n" + lanes("GPU", timeline.gpuLanes(), seconds));
+            : "\n<h3>When each GPU had work</h3>\n" + lanes("GPU", gpus, seconds));
   }
 
   /** In each lane, the uses are stacked over time. */

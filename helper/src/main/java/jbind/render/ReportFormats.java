@@ -121,7 +121,7 @@ public final class ReportFormats {
   }
 
   /** A comma follows each. */
-  private static String csvFields(String... texts) {
+  static String csvFields(String... texts) {
     StringBuilder fields = new StringBuilder();
     for (String text : texts) {
       fields.append(csvText(text)).append(',');

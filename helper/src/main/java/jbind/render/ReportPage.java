@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import jbind.account.Cause;
 import jbind.account.Timeline;
 import jbind.base.Amounts;
 import jbind.measure.ProfileValues;
@@ -32,9 +33,7 @@ public final class ReportPage {
   }
 
   public static void print(Report report, PrintWriter out) throws IOException {
-    try (InputStream head = ReportPage.class.getResourceAsStream("/jbind/report-head.html")) {
-      out.print(new String(head.readAllBytes(), StandardCharsets.UTF_8));
-    }
+    printHead(out);
     ReportPage page = new ReportPage(out);
     report.warnings().forEach(warning -> page.element("p", "Warning: " + warning));
     Map<String, List<Row>> launches =
@@ -48,12 +47,22 @@ public final class ReportPage {
     out.println("</body></html>");
   }
 
+  static void printHead(PrintWriter out) throws IOException {
+    try (InputStream head = ReportPage.class.getResourceAsStream("/jbind/report-head.html")) {
+      out.print(new String(head.readAllBytes(), StandardCharsets.UTF_8));
+    }
+  }
+
   private void profile(String launch, JobProfile profile, Timeline timeline, List<Row> ranks) {
     element("h2", launch + ": " + ProfileFormats.heading(profile));
     if (profile.account() != null) {
-      out.println(AccountPicture.bar(profile.account()));
-      out.println(AccountPicture.causes(profile.account()));
-      out.println(AccountPicture.timeline(timeline));
+      out.println(AccountPicture.bar(profile.account().shares()));
+      List<Cause> causes = profile.account().causes();
+      List<String> lines = AccountLines.of(profile.account());
+      out.println(AccountPicture.causes(causes, lines.subList(causes.size(), lines.size())));
+      out.println(
+          AccountPicture.timeline(
+              List.copyOf(timeline.lanes()), timeline.gpuLanes(), profile.ranks()));
     }
     out.println("<ul>");
     ProfileFormats.figures(profile).forEach(line -> element("li", line));

@@ -1,12 +1,14 @@
 package jbind.samples;
 
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * One object as rank/figures.c writes it, with no nesting and no escapes. Loading Gson would cost
- * each profiled launch more than all the rest of its summary. Anything else is an {@link
+ * One object as rank/figures.c writes it, with no nesting, and escapes as in a URL. Loading Gson
+ * would cost each profiled launch more than all the rest of its summary. Anything else is an {@link
  * IllegalArgumentException}.
  */
 final class FlatJson {
@@ -34,11 +36,16 @@ final class FlatJson {
   }
 
   String text(String key) {
-    return unquoted(values.getOrDefault(key, ""));
+    String text = unquoted(values.getOrDefault(key, ""));
+    return text.indexOf('%') < 0 ? text : URLDecoder.decode(text, StandardCharsets.UTF_8);
   }
 
   String text(String key, String otherwise) {
     return has(key) ? text(key) : otherwise;
+  }
+
+  Iterable<String> keys() {
+    return values.keySet();
   }
 
   boolean has(String key) {

@@ -44,14 +44,16 @@ public record NodeSamples(
    * @param times of every rank whose line is whole
    * @param node null unless it and the samples of all its ranks are whole, which a writer that was
    *     killed may not have left them
+   * @param job null under {@code jbind measure}
    */
-  public record Lines(List<RankTimes> times, NodeSamples node) {}
+  public record Lines(List<RankTimes> times, NodeSamples node, JobLine job) {}
 
   public static Lines read(String text) {
     List<RankTimes> times = new ArrayList<>();
     NodeSamples node = null;
     Series.Header header = null;
     int expected = 0;
+    JobLine job = null;
     for (String line : text.split("\n", -1)) {
       try {
         FlatJson json = new FlatJson(line);
@@ -59,6 +61,8 @@ public record NodeSamples(
           header = new Series.Header(json.text("rank_columns"));
           expected = json.smallNumber("ranks");
           node = of(json);
+        } else if (json.has("job_of")) {
+          job = JobLine.of(json);
         } else if (json.has("gpu")) {
           GpuSamples gpu = GpuSamples.of(json);
           FlatJson.require(node != null && gpu.series().rows() == node.series.rows());
@@ -76,7 +80,7 @@ public record NodeSamples(
         // The counts show what is missing.
       }
     }
-    return new Lines(times, node != null && node.ranks.size() == expected ? node : null);
+    return new Lines(times, node != null && node.ranks.size() == expected ? node : null, job);
   }
 
   private static NodeSamples of(FlatJson json) {

@@ -16,6 +16,7 @@ import jbind.base.IdSet;
  */
 public record RankSamples(
     RankTimes times,
+    RankFacts facts,
     double offCpuInMpi,
     int threads,
     int processes,
@@ -39,6 +40,7 @@ public record RankSamples(
     double offCpu = json.number("mpi_off_cpu_ns") / Math.max(1.0, (double) times.mpiNs());
     return new RankSamples(
         times,
+        RankFacts.of(json),
         Math.max(0, Math.min(1, offCpu)),
         json.smallNumber("threads"),
         json.smallNumber("processes"),
@@ -59,6 +61,7 @@ public record RankSamples(
   RankSamples from(int row) {
     return new RankSamples(
         times,
+        facts,
         offCpuInMpi,
         threads,
         processes,

@@ -33,18 +33,19 @@ public final class Site {
   private static final String ISOLATED = "/sys/devices/system/cpu/isolated";
 
   private final Request request;
-  private final Options defaults;
+  private final SiteDefaults defaults;
   private final String problem;
   private final String nodeSnapshot;
   private Node discovered;
   private String pinned = "";
+  private boolean profilesUnasked;
   private Options commandLineOptions = Options.NONE;
 
   public Site(Request request) {
     this.request = request;
     String[] parts =
         (request.has("snapshot") ? request.get("snapshot") : readConfig()).split("\n", 3);
-    defaults = Options.parse(parts[0]);
+    defaults = SiteDefaults.parse(parts[0]);
     problem = parts[1];
     nodeSnapshot = parts[2];
   }
@@ -57,7 +58,7 @@ public final class Site {
     try {
       return SiteDefaults.read(SiteConfig.load(SiteConfig.PATH)) + "\n\n";
     } catch (BadInputException e) {
-      return Options.OFF + "\n" + e.getMessage() + "\n";
+      return SiteDefaults.OFF + "\n" + e.getMessage() + "\n";
     }
   }
 
@@ -119,7 +120,7 @@ public final class Site {
    *     on}
    */
   public Options options(String commandLine, Options implied) {
-    Options options = defaults.over(implied);
+    Options options = ofQueue().over(implied);
     if (implied.has(Option.ON)) {
       options = Options.ON.over(options);
     }
@@ -128,7 +129,29 @@ public final class Site {
       options = asking(Options.parse(variable, "JBIND")).over(options);
     }
     commandLineOptions = commandLine == null ? Options.NONE : asking(Options.parse(commandLine));
-    return commandLineOptions.over(options);
+    options = commandLineOptions.over(options);
+    profilesUnasked =
+        request.has("queue")
+            && defaults.profiles(request.get("queue"))
+            && !options.has(Option.PROFILE)
+            && !request.usersOptions().isOff();
+    return profilesUnasked ? Options.parse("profile").over(options) : options;
+  }
+
+  /** A partition's options beat the plugin's default_off, and the site's other options do not. */
+  private Options ofQueue() {
+    Options general =
+        request.has("unasked") ? Options.OFF.over(defaults.options()) : defaults.options();
+    Options own = defaults.byQueue().get(request.get("queue"));
+    return own == null ? general : asking(own).over(general);
+  }
+
+  /** A profile that the site has asked for, and not the user, leaves the job's log as it was. */
+  public Reply withManner(Reply reply) {
+    if (profilesUnasked) {
+      reply.add("quiet", "");
+    }
+    return profilesUnasked && !defaults.preloads() ? reply.add("no-library", "") : reply;
   }
 
   private static Options asking(Options options) {
@@ -157,7 +180,7 @@ public final class Site {
 
   /** The reply to a job that is not to be bound. A user's own {@code off} is never commented on. */
   public Reply off() {
-    return problem.isEmpty() || request.usersOptions().isOff()
+    return problem.isEmpty() || request.usersOptions().isOff() || request.has("unasked")
         ? new Reply()
         : new Reply().say("warning: binding only jobs that ask for it: " + problem);
   }

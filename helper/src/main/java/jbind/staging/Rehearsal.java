@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import jbind.SummaryMain;
 import jbind.cli.Jbind;
 import jbind.config.SiteConfig;
@@ -62,10 +63,11 @@ public final class Rehearsal {
   private static void summarise(Path scratch) throws IOException, InterruptedException {
     String lines =
         """
+        {'job_of':'slurm-1.0','command':'a%20b','SLURM_JOB_ID':'1','JBIND_JOB':'slurm 1'}
         {'node':'n','version':1,'launch':'a','ranks':1,'cpus':2,'missing':'','width_ns':999999999,\
         'columns':'CLOCK','rank_columns':'PRESENT SPAN MPI SEEN RUN','samples':'9000000 ',\
         'glance_step_ns':9,'glances':'1 1 1 ','memory_bytes':9}
-        {'rank':0,'size':2,'host':'n','cores':'0-1','elapsed_ns':9,'span_ns':8,'mpi_ns':3,'lends':true,\
+        {'rank':0,'size':2,'host':'n','cores':'0-1','elapsed_ns':9,'span_ns':8,'mpi_ns':3,'lends':true,'has_ended':true,\
         'domains':'0','domain_bytes':'0 9 ','samples':'9000000 9000000 0 9000000 9000000 '}
         """
             .replace('\'', '"');
@@ -74,6 +76,10 @@ public final class Rehearsal {
     Files.writeString(
         folder.resolve("m.1.1"), lines.replace(":0,", ":1,").replace(" 0 ", " 8000000 "));
     Path file = Files.writeString(scratch.resolve("summary.json"), "");
-    SummaryMain.summarise(lines, new LaunchFolder(folder), file.toString(), System.err);
+    Map<String, String> variables =
+        Map.of("JBIND_PROFILE_SUMMARY", "" + file, "HOME", "" + scratch);
+    SummaryMain.summarise(lines, new LaunchFolder(folder), variables, System.err);
+    SummaryMain.summarise(lines.replace("slurm-1.0", "job"), null, variables, System.err);
+    SummaryMain.summarise(lines.replace("SLURM", "NO"), null, variables, System.err);
   }
 }

@@ -77,7 +77,7 @@ public final class Launch {
     for (int gpu = 0; gpu < gpusBusy.length; gpu++) {
       lines.add(
           """
-          {"gpu":%d,"address":"card%d","memory_bytes":600000000,"microjoules":100000,"energy_ns":1000000,\
+          {"gpu":%d,"address":"card%d","memory_bytes":600000000,"microjoules": 100000,"energy_ns":1000000,\
           "columns":"GPU_SEEN GPU_BUSY","samples":"%s"}"""
               .formatted(
                   gpu,

@@ -25,7 +25,7 @@ class PerfTest extends InShell {
   @Test
   void theManualsExampleCountsEachRank() throws Exception {
     script("app", "python3 -c \"b'x' * ($JBIND_RANK * 200_000_000)\"");
-    assertHas("^imbalance +[\\d.]+ +1\\.\\d+$", sh(example("task-clock")));
+    assertHas("^imbalance +[\\d.]+ +1\\.\\d+ ", sh(example("task-clock")));
     assertEquals("0 ok; 1 ok", rows("counts", row -> row.rank() + " " + row.status()));
   }
 
@@ -59,7 +59,7 @@ class PerfTest extends InShell {
         "app",
         "[[ $JBIND_RANK == 0 ]] && exit; until [[ -s $(echo out/*.0/status) ]]; do sleep 0.05; done; kill -9 $$");
     assertEquals("137", sh("jbind run -n 2 " + MEASURE + "./app || echo $?"));
-    assertHas("signal 9 +missing$", sh("jbind report out"));
+    assertHas("signal 9 +missing +missing$", sh("jbind report out"));
   }
 
   /** A leading minus signals the whole process group, as schedulers and terminals do. */
@@ -115,7 +115,7 @@ class PerfTest extends InShell {
   @Test
   void aProfileCanCountEventsToo() {
     assertHas(
-        "(?s)status +elapsed.* page-faults .* exit 3 .*profile of 1 rank",
+        "(?s)status +elapsed.* page-faults\n.* exit 3 .*profile of 1 rank",
         sh(
             "jbind measure --tool profile -e page-faults --output out sh -c 'exit 3' || jbind report --include-failed out"));
   }

@@ -145,7 +145,7 @@ class TuneCommandTest {
         "echo 'echo {\\\"energy_joules\\\":$((100 * $1))} >$JBIND_PROFILE_SUMMARY' >app\n";
     String table = shell.run(script + TUNE + "--energy bash app {ranks}").text();
     assertTrue(table.matches("(?s).* ENERGY .*\n1 +1 .* 100.0 J .*"), table);
-    Result without = shell.run(TUNE + "--energy true {ranks}").hasStatus(2);
+    Result without = shell.run("rm -r saved; " + TUNE + "--energy true {ranks}").hasStatus(2);
     assertTrue(without.stderr().contains("it needs hwperf"), without::toString);
   }
 

@@ -25,6 +25,7 @@ public final class Flux implements AutoCloseable {
             .with("PATH", path)
             .with("LC_ALL", "C.UTF-8")
             .with("BUILD", Shell.BUILD.toString())
+            .with("XDG_STATE_HOME", directory.resolve("state").toString())
             .with("PYTHONDONTWRITEBYTECODE", "1")
             .with("FLUX_SHELL_RC_PATH", Shell.BUILD + "/share/jbind/flux")
             .with("FLUX_URI_RESOLVE_LOCAL", "1")

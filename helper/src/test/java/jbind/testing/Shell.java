@@ -47,6 +47,7 @@ public record Shell(Path directory, Map<String, String> variables) {
         .with("PATH", directory + ":" + BUILD.resolve("bin") + ":" + System.getenv("PATH"))
         .with("JBIND_CACHE_DIR", directory.toString())
         .with("JBIND_LEASE_DIR", directory.resolve("leases").toString())
+        .with("XDG_STATE_HOME", directory.resolve("state").toString())
         .with("JBIND_PROFILE_DIR", directory.toString())
         .with("CUDA_VISIBLE_DEVICES", "");
   }

@@ -38,6 +38,17 @@ public final class SlurmLaunch {
     users = new UsersBinding(request.get("cpu-bind"), request.inherited());
   }
 
+  /** A batch script is never bound, but it can be profiled. */
+  public static Reply script(Request request, Site site, Options options) {
+    if (!options.profiles()) {
+      return new Reply();
+    }
+    Step step = site.inheritedStep(1);
+    String held =
+        (request.inherited().has("SLURM_JOB_GPUS") ? step : step.withGpus(List.of())).held();
+    return site.quietReply().set("JBIND_HELD", held).profileIfAsked(options);
+  }
+
   public Reply answer() {
     if (users.bindsCpus()) {
       return besideUsersBinding();
