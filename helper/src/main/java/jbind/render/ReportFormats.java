@@ -121,7 +121,7 @@ public final class ReportFormats {
   }
 
   /** A comma follows each. */
-  private static String csvFields(String... texts) {
+  static String csvFields(String... texts) {
     StringBuilder fields = new StringBuilder();
     for (String text : texts) {
       fields.append(csvText(text)).append(',');
@@ -153,7 +153,7 @@ public final class ReportFormats {
   }
 
   /** Fifteen digits drop the noise of binary sums. Null stays null. */
-  private static String exact(Double value) {
+  static String exact(Double value) {
     return value == null ? null : rounded(value, 15);
   }
 
