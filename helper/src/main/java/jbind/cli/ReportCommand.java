@@ -41,6 +41,11 @@ final class ReportCommand implements Callable<Integer> {
   List<String> names = List.of();
 
   @Option(
+      names = "--site",
+      description = "Add up the hours that a site's jobs lost, from files, folders or -.")
+  boolean site;
+
+  @Option(
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), json, csv or html.")
@@ -68,14 +73,20 @@ final class ReportCommand implements Callable<Integer> {
 
   /** Returns the warnings. */
   private List<String> print(PrintWriter out) throws IOException {
+    if (site) {
+      if (names.isEmpty()) {
+        throw new BadInputException("--site needs a file or folder of jobs' lines, or -");
+      }
+      return SiteReportCommand.print(names, format, out);
+    }
     if (names.size() == 1
         && (Files.isDirectory(Path.of(names.get(0))) || names.get(0).contains("/"))) {
       return printMeasurement(Path.of(names.get(0)), out);
     }
     if (names.size() > 2) {
-      throw new BadInputException("give one folder, or one or two jobs");
+      throw new BadInputException("give one folder, one or two jobs, or add --site");
     }
-    JobReports.print(names, format, out);
+    JobReportCommand.print(names, format, out);
     return List.of();
   }
 

@@ -32,7 +32,7 @@ final class JobLineParser {
   private static final List<String> NODE_KEYS = List.of("host", "cores", "blamed");
 
   private final JsonReader json;
-  private final List<JobLine.ListedNode> nodes = new ArrayList<>();
+  private final List<ReportedJob.ListedNode> nodes = new ArrayList<>();
   private String cluster = "";
   private String user = "";
   private String program = "";
@@ -48,7 +48,7 @@ final class JobLineParser {
     json.setNestingLimit(MOST_DEPTH);
   }
 
-  static JobLine parse(String text) throws BadLineException {
+  static ReportedJob parse(String text) throws BadLineException {
     try {
       return new JobLineParser(text).job();
     } catch (IOException | IllegalStateException e) {
@@ -56,7 +56,7 @@ final class JobLineParser {
     }
   }
 
-  private JobLine job() throws IOException, BadLineException {
+  private ReportedJob job() throws IOException, BadLineException {
     Set<String> keys = new HashSet<>();
     for (json.beginObject(); json.hasNext(); ) {
       value(newKey(keys));
@@ -69,7 +69,7 @@ final class JobLineParser {
         new HeldHours(
             hours(Resource.CORE, cores, coreShares, MOST_CORE_HOURS),
             hours(Resource.GPU, gpus, gpuShares, MOST_GPU_HOURS));
-    return new JobLine(cluster, user, program, cores, hours, nodes);
+    return new ReportedJob(cluster, user, program, cores, hours, nodes);
   }
 
   private void value(String key) throws IOException, BadLineException {
@@ -129,7 +129,7 @@ final class JobLineParser {
     json.endArray();
   }
 
-  private JobLine.ListedNode node() throws IOException, BadLineException {
+  private ReportedJob.ListedNode node() throws IOException, BadLineException {
     String host = "";
     int ownCores = 0;
     boolean blamed = false;
@@ -144,13 +144,13 @@ final class JobLineParser {
     }
     json.endObject();
     require(keys.containsAll(NODE_KEYS) && !host.isEmpty(), "a key of a node is missing");
-    return new JobLine.ListedNode(host, ownCores, blamed);
+    return new ReportedJob.ListedNode(host, ownCores, blamed);
   }
 
   private void checkNodes() throws BadLineException {
     Set<String> hosts = new HashSet<>();
     long listedCores = 0;
-    for (JobLine.ListedNode node : nodes) {
+    for (ReportedJob.ListedNode node : nodes) {
       require(hosts.add(node.name()), "it lists a node twice");
       listedCores += node.cores();
     }

@@ -26,15 +26,15 @@ public final class SiteHours {
   private final HoursByName users = new HoursByName("user", MOST_NAMES, name -> {});
   private final HoursByName programs = new HoursByName("program", MOST_NAMES, name -> {});
   private final HoursByName nodes = new HoursByName("node", MOST_NODES, blame::remove);
-  private final Map<Resource, JobLine> largest = new EnumMap<>(Resource.class);
+  private final Map<Resource, ReportedJob> largest = new EnumMap<>(Resource.class);
 
   SiteHours() {}
 
-  void add(JobLine job) {
+  void add(ReportedJob job) {
     total.add(job.hours(), 1);
     users.add(job.user(), job.hours(), 1);
     programs.add(job.program(), job.hours(), 1);
-    for (JobLine.ListedNode node : job.nodes()) {
+    for (ReportedJob.ListedNode node : job.nodes()) {
       String name = job.nameOf(node);
       nodes.add(name, job.hours(), (double) node.cores() / job.cores());
       blame.computeIfAbsent(name, unused -> new NodeBlame()).add(job.user(), node.blamed());
@@ -44,7 +44,7 @@ public final class SiteHours {
     }
   }
 
-  private static double held(JobLine job, Resource resource) {
+  private static double held(ReportedJob job, Resource resource) {
     return job.hours().of(resource).held();
   }
 

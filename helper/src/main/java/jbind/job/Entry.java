@@ -41,7 +41,7 @@ public record Entry(
     boolean isQuiet,
     boolean isLast,
     long memoryLimitBytes,
-    List<Host> hosts,
+    List<HeldNode> hosts,
     List<Member> ranks,
     List<Track> timeline,
     JsonObject summary) {
@@ -55,7 +55,7 @@ public record Entry(
           .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
           .create();
 
-  public record Host(String host, int cores) {}
+  public record HeldNode(String host, int cores) {}
 
   public record Member(int rank, String host, String cpus, String gpus) {}
 
@@ -90,7 +90,7 @@ public record Entry(
             "the record is in version " + entry.jbindRecord + ", which needs a newer jbind");
       }
       return Optional.ofNullable(entry).filter(Entry::isWhole);
-    } catch (JsonParseException e) {
+    } catch (JsonParseException | NumberFormatException e) {
       return Optional.empty();
     }
   }

@@ -31,7 +31,7 @@ public final class JobRun {
 
   public final double started;
   public final double seconds;
-  public final Ending ending;
+  public final JobEnding ending;
 
   /** 0 if it has none, or that is not known. */
   public final long limitSeconds;
@@ -82,13 +82,13 @@ public final class JobRun {
     limitSeconds =
         Math.max(facts.limitSeconds(), view.map(SchedulersView::limitSeconds).orElse(0L));
     if (hasLaterRun) {
-      ending = Ending.REQUEUED;
+      ending = JobEnding.REQUEUED;
     } else if (!isClosed && view.map(SchedulersView::runs).orElse(isRecent)) {
-      ending = Ending.RUNNING;
+      ending = JobEnding.RUNNING;
     } else if (entries.stream().anyMatch(Entry::ranOutOfMemory)) {
-      ending = Ending.outOfMemory(memoryLimitBytes());
+      ending = JobEnding.outOfMemory(memoryLimitBytes());
     } else {
-      ending = Ending.of(last, seconds, limitSeconds);
+      ending = JobEnding.of(last, seconds, limitSeconds);
     }
   }
 
@@ -127,7 +127,7 @@ public final class JobRun {
         (int)
             launches().stream()
                 .flatMap(entry -> entry.hosts().stream())
-                .map(Entry.Host::host)
+                .map(Entry.HeldNode::host)
                 .distinct()
                 .count());
   }
@@ -169,19 +169,26 @@ public final class JobRun {
    */
   int coresOfScript() {
     Entry own = script.orElseThrow();
-    List<Entry.Track> lanes = own.timeline().stream().filter(track -> track.kind().equals("rank")).toList();
+    List<Entry.Track> lanes =
+        own.timeline().stream().filter(track -> track.kind().equals("rank")).toList();
     if (facts.scheduler().equals(JobFacts.SLURM) || lanes.isEmpty()) {
       return Math.min(own.threads(), own.cores());
     }
     double each = (double) own.cores() / Math.max(1, own.figures().size());
-    double mean = lanes.stream().mapToDouble(lane -> Math.round(each * sustainedUse(lane))).average().orElseThrow();
+    double mean =
+        lanes.stream()
+            .mapToDouble(lane -> Math.round(each * sustainedUse(lane)))
+            .average()
+            .orElseThrow();
     return (int) Math.max(1, Math.round(mean * own.figures().size()));
   }
 
   /** A broker's own start and end take a second or two. */
   private static double sustainedUse(Entry.Track lane) {
     List<Timeline.Interval> busiestFirst =
-        LaneText.parse(lane.intervals()).stream().sorted(Comparator.comparingDouble(interval -> -interval.shares().of(Use.USEFUL))).toList();
+        LaneText.parse(lane.intervals()).stream()
+            .sorted(Comparator.comparingDouble(interval -> -interval.shares().of(Use.USEFUL)))
+            .toList();
     double seconds = 0;
     for (Timeline.Interval interval : busiestFirst) {
       seconds += interval.to() - interval.from();

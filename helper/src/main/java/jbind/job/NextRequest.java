@@ -32,7 +32,7 @@ public final class NextRequest {
   /** A job that was cut short, or is seen only in part, may have needed more than it shows. */
   private boolean showsItsNeeds() {
     return job.isWhole()
-        && job.ending.word().equals(Ending.COMPLETED.word())
+        && job.ending.word().equals(JobEnding.COMPLETED.word())
         && !JobCauses.isTooShort(job);
   }
 

@@ -17,10 +17,10 @@ import jbind.render.JobPage;
 /**
  * What {@code jbind report} shows of the user's jobs: the recent ones, one, or two side by side.
  */
-final class JobReports {
+final class JobReportCommand {
   private static final int RECENT = 20;
 
-  private JobReports() {}
+  private JobReportCommand() {}
 
   static void print(List<String> ids, ReportFormat format, PrintWriter out) throws IOException {
     Jobs jobs = new Jobs(System.getenv());

@@ -3,7 +3,7 @@ package jbind.hours;
 import java.util.List;
 
 /** What the report uses of one job's line, after it was checked. */
-record JobLine(
+record ReportedJob(
     String cluster,
     String user,
     String program,

@@ -8,13 +8,13 @@ import jbind.base.Amounts;
  * @param word for JSON and lists
  * @param phrase what follows "The job"
  */
-public record Ending(String word, String phrase) {
-  static final Ending RUNNING = new Ending("running", "is still running");
-  static final Ending COMPLETED = new Ending("completed", "completed");
-  static final Ending REQUEUED = new Ending("requeued", "was requeued");
-  static final Ending CANCELLED = new Ending("cancelled", "was cancelled");
-  static final Ending LOST =
-      new Ending(
+public record JobEnding(String word, String phrase) {
+  static final JobEnding RUNNING = new JobEnding("running", "is still running");
+  static final JobEnding COMPLETED = new JobEnding("completed", "completed");
+  static final JobEnding REQUEUED = new JobEnding("requeued", "was requeued");
+  static final JobEnding CANCELLED = new JobEnding("cancelled", "was cancelled");
+  static final JobEnding LOST =
+      new JobEnding(
           "lost", "ended unseen, as when its node dies, so the figures end at its last sample");
 
   private static final int SIGTERM = 15;
@@ -22,8 +22,8 @@ public record Ending(String word, String phrase) {
   /** A job's clock starts before its script, and Slurm may end it a moment early. */
   private static final double NEAR_THE_LIMIT = 0.9;
 
-  static Ending outOfMemory(long limitBytes) {
-    return new Ending(
+  static JobEnding outOfMemory(long limitBytes) {
+    return new JobEnding(
         "out-of-memory",
         "ran out of memory"
             + (limitBytes > 0
@@ -32,12 +32,13 @@ public record Ending(String word, String phrase) {
   }
 
   /** Takes the launch whose end was the job's, and for how long the job had run. */
-  static Ending of(Entry last, double seconds, long limitSeconds) {
+  static JobEnding of(Entry last, double seconds, long limitSeconds) {
     int signal = last.status() & 0x7f;
     // A shell, and Flux's broker, report a signal as a status above 128.
-    boolean wasEnded = last.wasToldToEnd() || signal != 0 || last.status() >> 8 > 128 || !last.hasEnded();
+    boolean wasEnded =
+        last.wasToldToEnd() || signal != 0 || last.status() >> 8 > 128 || !last.hasEnded();
     if (wasEnded && limitSeconds > 0 && seconds >= NEAR_THE_LIMIT * limitSeconds) {
-      return new Ending(
+      return new JobEnding(
           "time-limit", "reached its time limit of " + Amounts.duration((double) limitSeconds));
     }
     if (last.wasToldToEnd() || signal == SIGTERM) {
@@ -47,7 +48,7 @@ public record Ending(String word, String phrase) {
       return LOST;
     }
     String how = signal != 0 ? "by signal " + signal : "with status " + (last.status() >> 8);
-    return last.status() == 0 ? COMPLETED : new Ending("failed", "failed " + how);
+    return last.status() == 0 ? COMPLETED : new JobEnding("failed", "failed " + how);
   }
 
   public boolean isRunning() {
