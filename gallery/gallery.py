@@ -65,8 +65,9 @@ def limit(case: Case, stack: ExitStack) -> str:
     """Returns a command that puts its shell in a cgroup with the case's limit, if it has one."""
     if not case.memory_limit and not case.quota:
         return ":"
-    controller, name, value = (("memory", "memory.limit_in_bytes", case.memory_limit << 20)
-                               if case.memory_limit else ("cpu", "cpu.cfs_quota_us", case.quota * 1000))
+    controller, name, value = (
+        ("memory", "memory.limit_in_bytes", case.memory_limit << 20) if case.memory_limit
+        else ("cpu", "cpu.cfs_quota_us", case.quota * 1000))
     own = [line.split(":")[2] for line in Path("/proc/self/cgroup").read_text().splitlines()
            if controller in line.split(":")[1].split(",")]
     if not own:
@@ -138,7 +139,8 @@ def main() -> int:
         print(f"{case.name:32} timed {shares(list(result.lost.items())):34} "
               f"told {shares(told):34} {faults[-1].upper()}", flush=True)
         if arguments.verbose:
-            print(result.log, {use: share for use, share in result.summary["account"].items() if share})
+            account = result.summary["account"]
+            print(result.log, {use: share for use, share in account.items() if share})
         if arguments.save:
             save(case, result)
     print(f"{faults.count('')} of {len(faults)} runs are right; {faults.count('wrong cause')} have "

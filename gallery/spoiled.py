@@ -50,7 +50,8 @@ def compare(spoiled: Case, mended: Case) -> bool:
     print(f"{spoiled.name}: {seconds[0]:.1f} s, then {seconds[1]:.1f} s, "
           f"{seconds[0] / seconds[1]:.1f} times as fast, with causes left: {left or 'none'}")
     for cause in firsts:
-        print(f"    {cause['share']:.0%} {cause['name']}:", cause.get("evidence"), cause.get("advice"))
+        print(f"    {cause['share']:.0%} {cause['name']}:", cause.get("evidence"))
+        print("       ", cause.get("advice"))
     return all(cause["name"] == spoiled.causes[""] for cause in firsts) and seconds[1] < seconds[0]
 
 

@@ -63,7 +63,8 @@ static int admit(struct node *node, int connection) {
     close(handed[RECORD]);
     struct node_rank *rank = record ? malloc(sizeof *rank) : NULL;
     if (rank) {
-        *rank = (struct node_rank){handover.entry, record, .connection = connection};
+        *rank =
+            (struct node_rank){.entry = handover.entry, .record = record, .connection = connection};
     }
     if (!rank || !sampler_prepare(node, rank)) {
         free(rank);

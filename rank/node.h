@@ -51,23 +51,23 @@ struct findings {
 
 struct node_rank {
     /* These do not change. Each core is named by its first CPU. */
-    struct entry entry;
     struct rank_record *record;
     struct rank_counters at_start;
     struct records cores;
     struct records domains;
+    struct entry entry;
     int connection;
 
     /* The node's lock guards these. The outcome's `ended_ns` is 0 while the rank runs, and that is
      * all of it that is known if the holder was killed. */
-    bool has_outcome;
-    bool is_due_files;
     struct outcome outcome;
     struct rank_counters counters;
     struct rank_counters *rows;
     struct findings findings;
-    struct core_events events;
     struct rank_counters probes;
+    struct core_events events;
+    bool has_outcome;
+    bool is_due_files;
 
     /* These are the sampler's alone. */
     bool counts;

@@ -74,6 +74,7 @@ static void remove_gone(struct tree *tree) {
             tree->processes[kept++] = tree->processes[i];
         } else {
             free(tree->processes[i].threads.list);
+            tree->processes[i].threads.list = NULL;
         }
     }
     tree->count = kept;

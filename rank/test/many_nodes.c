@@ -25,7 +25,7 @@ static struct records lines_of(const char *host, int number, int nodes, int rank
     history_start(&node, 0);
     for (int i = 0; i < ranks; i++) {
         list[i] = &storage[i];
-        *list[i] = (struct node_rank){.entry = {number * ranks + i, nodes * ranks},
+        *list[i] = (struct node_rank){.entry = {.rank = number * ranks + i, .size = nodes * ranks},
                                       .record = &record,
                                       .has_outcome = true,
                                       .rows = calloc(node.history.capacity, sizeof *list[i]->rows)};

@@ -19,6 +19,18 @@ public final class SrunBenchmark {
           for _ in {1..150}; do step without ""; step with "$plugin"; done'
       """;
 
+  /** The controller's log has the times of a job's start and end, to the millisecond. */
+  private static final String BATCH_ROUNDS =
+      """
+      cd /tmp
+      for _ in {1..15}; do for option in "" --jbind=profile; do
+          id=$(sbatch --parsable -o /dev/null $option --wrap true)
+          while [[ $(squeue -hj $id) ]]; do sleep 0.5; done
+          at() { date +%s%6N -d "$(grep -h "$1" /run/slurm/ctld.log | tail -n 1 | cut -c2-24)"; }
+          echo "sbatch$option $(($(at "JobId=$id done") - $(at "\\(Allocate\\|Started\\) JobId=$id ")))"
+      done; done
+      """;
+
   private SrunBenchmark() {}
 
   public static void main(String[] args) {
@@ -36,8 +48,21 @@ public final class SrunBenchmark {
         added,
         noise,
         added <= noise ? "ok" : "MISSED");
+    printBatch(cluster.root(BATCH_ROUNDS).ok().lines());
     // The podman service removes the container once this process is gone.
     Runtime.getRuntime().halt(0);
+  }
+
+  private static void printBatch(List<String> lines) {
+    double[] plain = sorted(lines, "sbatch ");
+    double[] profiled = sorted(lines, "sbatch--jbind=profile ");
+    double added = profiled[profiled.length / 2] - plain[plain.length / 2];
+    System.out.printf(
+        "sbatch of true, profiled %.0f ms, plain %.0f ms: %+.0f ms, at most 300: %s%n",
+        profiled[profiled.length / 2],
+        plain[plain.length / 2],
+        added,
+        added <= 300 ? "ok" : "MISSED");
   }
 
   private static double[] sorted(List<String> lines, String label) {

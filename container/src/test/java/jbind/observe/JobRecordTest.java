@@ -8,6 +8,7 @@ import com.google.gson.JsonParser;
 import java.util.List;
 import jbind.cluster.Container;
 import jbind.cluster.Slurm;
+import jbind.testing.Manual;
 import jbind.testing.Result;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -177,19 +178,19 @@ class JobRecordTest {
             until [[ -S /dev/log ]]; do sleep 0.05; done""")
         .ok();
     assertHas("jbind_preload.so", run("sbatch -Q -W -o log --wrap 'printenv LD_PRELOAD'; cat log"));
-    assertHas("user1", run("until [[ -s /tmp/syslog ]]; do sleep 0.05; done; jbind report --site /tmp/syslog"));
+    assertHas(
+        "user1",
+        run("until [[ -s /tmp/syslog ]]; do sleep 0.05; done; jbind report --site /tmp/syslog"));
   }
 
   @Test
   void aSiteTriesOnePartitionQuietlyAndGetsALineForEachJob() {
-    CLUSTER.root("install -d -m 1733 /var/log/jbind").ok();
+    CLUSTER.root(Manual.blocks("admin.md", "Profile the site's jobs", "sh")).ok();
     CLUSTER.write(
         CONFIG,
         "644",
-        """
-        binding: {options: "off", partitions: {trial: "on"}}
-        profiling: {partitions: trial, summaries: /var/log/jbind}
-        """);
+        "binding: {options: off, partitions: {trial: on}}\n"
+            + Manual.blocks("admin.md", "Profile the site's jobs", "yaml"));
     Result jobs =
         run(
             """
@@ -202,5 +203,9 @@ class JobRecordTest {
     Result lines = CLUSTER.root("cat /var/log/jbind/user1.*.jsonl").ok();
     assertEquals(1, lines.lines().size());
     assertEquals("trial", last(lines).get("partition").getAsString());
+    assertEquals(
+        "640 adm", CLUSTER.root("stat -c '%a %G' /var/log/jbind/user1.*.jsonl").ok().text());
+    List<String> report = CLUSTER.root("jbind report --site /var/log/jbind").quietLines();
+    assertTrue(report.get(0).startsWith("1 job held"), report::toString);
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
  * A lane's intervals as a job's record keeps them. Each is its end in milliseconds and then, for
  * each use that it has, a letter and a percentage: {@code 134a80c20 268a100}.
  */
+@SuppressWarnings("EnumOrdinal") // The order of the uses is part of the format.
 public final class LaneText {
   private LaneText() {}
 

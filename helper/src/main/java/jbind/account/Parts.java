@@ -1,6 +1,7 @@
 package jbind.account;
 
 /** An amount for each use: shares of an interval, or core-seconds. */
+@SuppressWarnings("EnumOrdinal") // An array is far smaller than a map, and there are millions.
 public final class Parts {
   private final double[] amounts = new double[Use.ALL.length];
 

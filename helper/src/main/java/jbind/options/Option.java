@@ -68,7 +68,8 @@ public enum Option {
       "rebind",
       "Under jbind-exec, replace whatever CPUs a wrapper gave a rank, and do not warn that Open MPI has another map."),
   DRY_RUN("dry-run", "Print and export the plan, but set no affinity."),
-  PROFILE("profile", "When the program ends, print how much of its time was useful."),
+  PROFILE(
+      "profile", "When the program or job ends, print how much of its time was useful, and why."),
   LEND(
       "lend",
       "Experimental. Let a rank's spare threads run on the cores of ranks that wait in MPI. Thread"

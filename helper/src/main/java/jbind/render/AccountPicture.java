@@ -117,8 +117,8 @@ final class AccountPicture {
     double filled = 0;
     for (Timeline.Interval interval : lane.intervals()) {
       double below = 0;
-      for (int other = 0; other < use.ordinal(); other++) {
-        below += interval.shares().of(Use.values()[other]);
+      for (Use other : Use.values()) {
+        below += other.compareTo(use) < 0 ? interval.shares().of(other) : 0;
       }
       double share = interval.shares().of(use);
       long bottom = Math.round(10 * height * below);

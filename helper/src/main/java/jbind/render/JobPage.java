@@ -31,7 +31,7 @@ public final class JobPage {
     for (Entry launch : hasSteps ? JobLines.largestSteps(report.job()) : report.job().launches()) {
       List<Timeline.Lane> ranks = lanes(launch, "rank");
       if (!ranks.isEmpty()) {
-        boolean isMain = launch == report.job().main().orElseThrow();
+        boolean isMain = launch.equals(report.job().main().orElseThrow());
         String title = launch.isStep() ? "Step " + launch.name() : "The script";
         out.println(
             "<details"

@@ -39,6 +39,6 @@ public enum Column {
   static final Column[] ALL = values();
 
   boolean isTime() {
-    return ordinal() < READ_BYTES.ordinal();
+    return compareTo(READ_BYTES) < 0;
   }
 }

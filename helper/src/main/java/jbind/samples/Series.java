@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** What each of a run of intervals added to each column. Times are in seconds. */
+@SuppressWarnings("EnumOrdinal") // The places never leave this process.
 public final class Series {
   /** Where each column stands in a row. Another release may have more, or fewer. */
   static final class Header {

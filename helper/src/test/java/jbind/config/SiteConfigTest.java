@@ -174,6 +174,36 @@ class SiteConfigTest {
   }
 
   @Test
+  void theThirdVersionAddsPartitionsAndProfilingHoweverItWasSaved() throws IOException {
+    String text = Files.readString(EVERY_KEY.resolveSibling("every-key-0.3.yaml"));
+    Settings hwperf = read(file(Files.readString(EVERY_KEY))).hwperf();
+    for (String saved :
+        List.of(
+            text,
+            "\uFEFF" + text.replace("\n", " \r\n\r\n"),
+            text.replace("profiling", "Profiling").replace("partitions", "PARTITIONS"))) {
+      SiteConfig config = SiteConfig.load(file(saved));
+      SiteDefaults defaults = SiteDefaults.read(config);
+      assertEquals("{trial=smt:1, GPU=on}", defaults.byQueue().toString());
+      assertEquals(List.of("trial", "GPU"), defaults.profiled());
+      assertTrue(defaults.preloads());
+      assertEquals("/var/log/jbind", SiteDefaults.summaries(config));
+      assertEquals(hwperf, HwperfKeys.read(config));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'profiling: {summaries: logs}', must be syslog or the whole path",
+    "'profiling: {partition: all}', did you mean",
+    "'binding: {partitions: {trial: of}}', binding.partitions"
+  })
+  void aMistakeInTheKeysForPartitionsIsNamed(String text, String cause) throws IOException {
+    String message = refusal(file(text));
+    assertTrue(message.contains(cause), message);
+  }
+
+  @Test
   void refusesWhatOthersCanWrite() throws IOException {
     Path file = file("binding:\n");
     for (int mode : new int[] {0664, 0646}) {

@@ -51,15 +51,15 @@ class ReportTest extends InShell {
   void whatWasNotMeasuredIsMissingAndAZeroIsZero() throws Exception {
     assertEquals(
         """
-        launch         rank  host  cpus  status      task-clock [msec]  cycles   page-faults
-        slurm-12.0     0     n1    0-3   ok          100.5              missing  0
-        slurm-12.0     1     n1    4-7   ok          301.5              missing  40
-        slurm-12.0     2     n2    0-3   signal 9    missing            missing  missing
-        slurm-12.0     3     n2    4-7   unfinished  missing            missing  missing
-        slurm-12.0     4                 no data     missing            missing  missing
-        total                                        402                missing  40
-        imbalance                                    1.5                -        2
-        ranks missing                                3                  5        3\
+        launch         rank  host  cpus  status      task-clock [msec]  cycles   page-faults  CPUs utilized
+        slurm-12.0     0     n1    0-3   ok          100.5              missing  0            0.632
+        slurm-12.0     1     n1    4-7   ok          301.5              missing  40           0.632
+        slurm-12.0     2     n2    0-3   signal 9    missing            missing  missing      missing
+        slurm-12.0     3     n2    4-7   unfinished  missing            missing  missing      missing
+        slurm-12.0     4                 no data     missing            missing  missing      missing
+        total                                        402                missing  40           1.264
+        imbalance                                    1.5                -        2            1
+        ranks missing                                3                  5        3            3\
         """,
         sh("jbind report '" + PERF + "'"));
     assertEquals("null", event(json(PERF), "cycles", "total"));
@@ -105,7 +105,7 @@ class ReportTest extends InShell {
             "cp -r '"
                 + PERF
                 + "' out; sed -i '/faults/s/100.00/37,50/' out/*.1/counts.csv; jbind report out");
-    assertHas("^time counted +- +- +37%$", table);
+    assertHas("^time counted +- +- +37% +-$", table);
     assertHas("warning: perf counted page-faults for as little as 37% of the time", table);
     assertEquals("0.375", event(json(directory.resolve("out")), "page-faults", "counted"));
   }
