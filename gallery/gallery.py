@@ -102,8 +102,9 @@ def run(case: Case) -> Run:
         lost = {cause: round(float(phases[phase]), 3) for phase, cause in case.causes.items()
                 if phase}
         summary = folder / "summary.json"
-        return Run(dict(sorted(lost.items(), key=lambda item: -item[1])),
-                   json.loads(summary.read_text()), log, node_file.read())
+        result = Run(dict(sorted(lost.items(), key=lambda item: -item[1])),
+                     json.loads(summary.read_text()), log, node_file.read())
+    return result
 
 
 def save(case: Case, result: Run) -> None:

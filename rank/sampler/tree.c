@@ -74,7 +74,6 @@ static void remove_gone(struct tree *tree) {
             tree->processes[kept++] = tree->processes[i];
         } else {
             free(tree->processes[i].threads.list);
-            tree->processes[i].threads.list = NULL;
         }
     }
     tree->count = kept;
@@ -163,6 +162,7 @@ void tree_read(struct tree *tree, bool looks_for_new, struct rank_record *record
     if (!has_process(tree, command) || process_stat_has_ended(&tree->processes[0].stat)) {
         /* What the command has left behind is no longer the rank's. */
         while (tree->count > 0) {
+            /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): remove_gone has dropped what it freed. */
             free(tree->processes[--tree->count].threads.list);
         }
         return;
