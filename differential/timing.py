@@ -7,7 +7,8 @@ sum of its turns. A second plain job is the control, which shows the noise that 
 
 A sleep goes on while its job is stopped, so turns count too little of it. The launch's fixed cost
 is therefore also measured apart, on tiny runs that are never stopped. On the other hand, what
-jbind does by the clock falls into turns four times as often as it should.
+jbind does by the clock falls into turns four times as often as it should, or twice as often
+with --pair.
 """
 import argparse
 import os
@@ -76,10 +77,10 @@ def fixed_costs(tiny: Inputs) -> dict[str, float]:
     return {name: min(times[name]) - min(times[PLAIN]) for name in OPTIONS}
 
 
-def one_round(inputs: Inputs, number: int) -> dict[str, float]:
+def one_round(inputs: Inputs, number: int, names: tuple[str, ...]) -> dict[str, float]:
     with ExitStack() as stack:
         jobs = []
-        for name in rotated((PLAIN, OPTIONS[0], CONTROL, OPTIONS[1]), number):
+        for name in rotated(names, number):
             jobs.append(TimedJob(inputs, name, stack))
             jobs[-1].run(0)
         running = jobs
@@ -97,7 +98,8 @@ def verdict(ratio: float, noise: float) -> str:
 def measure(case: Case, size: int | str, rounds: int, scratch: Path) -> str:
     fixed = fixed_costs(Inputs(case, scratch / "tiny", case.size))
     inputs = Inputs(case, scratch / "long", size)
-    times = [one_round(inputs, number) for number in range(rounds)]
+    names = (PLAIN, OPTIONS[0], CONTROL, OPTIONS[1])
+    times = [one_round(inputs, number, names) for number in range(rounds)]
     plain = [(each[PLAIN] + each[CONTROL]) / 2 for each in times]
     controls = [each[CONTROL] / each[PLAIN] for each in times]
     noise = statistics.median(abs(control - 1) for control in controls)
@@ -108,6 +110,13 @@ def measure(case: Case, size: int | str, rounds: int, scratch: Path) -> str:
     return row
 
 
+def measure_pair(case: Case, size: int | str, rounds: int, scratch: Path, other: str) -> str:
+    inputs = Inputs(case, scratch / "long", size)
+    times = [one_round(inputs, number, (PLAIN, other)) for number in range(rounds)]
+    ratio = statistics.median(each[other] / each[PLAIN] for each in times)
+    return f"{statistics.median(each[PLAIN] for each in times):5.1f} s{ratio:9.3f}"
+
+
 def main() -> int:
     timed = [case for case in CASES if case.long_size]
     parser = argparse.ArgumentParser(prog="bench/harmless", description=__doc__,
@@ -115,13 +124,17 @@ def main() -> int:
     parser.add_argument("cases", nargs="*", type=named, metavar="CASE",
                         help="a name or a pattern, of: " + ", ".join(case.name for case in timed))
     parser.add_argument("--rounds", type=int, default=1, help="default: 1")
+    parser.add_argument("--pair", choices=(*OPTIONS, CONTROL),
+                        help="let only this job take turns with the plain one")
+    parser.add_argument("--size", help="in place of each case's own, such as a number of steps")
     arguments = parser.parse_args()
     clean_up_on_signals()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     print(f"Time over the plain time. The limit is {LIMIT}, and a ratio that is nearer to it than "
           "the control is to 1 is unsure.")
-    print(f"{'':24}{'plain':>7}{CONTROL:>9}", *(f"{name:>9}{'fixed':>16}" for name in OPTIONS))
+    print(f"{'':24}{'plain':>7}{arguments.pair or CONTROL:>9}",
+          *(f"{name:>9}{'fixed':>16}" for name in OPTIONS if not arguments.pair))
     failed = False
     for case in sum(arguments.cases, []) or timed:
         print(f"{case.name:24}", end="", flush=True)
@@ -132,7 +145,8 @@ def main() -> int:
         else:
             with tempfile.TemporaryDirectory() as scratch:
                 try:
-                    print(measure(case, case.long_size, arguments.rounds, Path(scratch)))
+                    how = (case, arguments.size or case.long_size, arguments.rounds, Path(scratch))
+                    print(measure_pair(*how, arguments.pair) if arguments.pair else measure(*how))
                 except Failure as failure:
                     print(failure)
                     failed = True

@@ -3,6 +3,8 @@ package jbind.observe;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import jbind.cluster.Cluster;
 import jbind.cluster.Guest;
 import jbind.cluster.Slurm;
@@ -137,9 +139,15 @@ class CausesInGuestTest {
         "\"state\":\"closed\".*\"sockets\":\\[],.*\"energy_joules\":null",
         cluster.user(job + "sleep 1"));
     cluster.root("sysctl kernel.perf_event_paranoid=0").ok();
-    assertSays(
-        "2.0 GB/s on socket 0, 2.0 GB/s on socket 1.*the processors took \\d+ J",
-        cluster.user(job + "sleep 5"));
+    // A summary has these only if the node was quiet, which a guest on a busy host is not.
+    String saved =
+        "sh -c 'sleep 5; cat $(ls -t .cache/jbind/*/*/running/* | head -n 1) | grep ^..node'";
+    JsonObject node = JsonParser.parseString(cluster.user(job + saved).text()).getAsJsonObject();
+    double nanoseconds = node.get("sockets_ns").getAsDouble();
+    String[] bytes = node.get("socket_bytes").getAsString().split(" ", -1);
+    assertEquals(2, Double.parseDouble(bytes[1]) / nanoseconds, 0.2, node::toString);
+    assertEquals(2, Double.parseDouble(bytes[3]) / nanoseconds, 0.2, node::toString);
+    assertEquals(0.1, node.get("microjoules").getAsDouble() / nanoseconds, 0.01, node::toString);
     assertSays(
         "\"state\":\"in-use\".*\"sockets\":\\[]",
         cluster.user(job + "perf stat -e task-clock sleep 5"));

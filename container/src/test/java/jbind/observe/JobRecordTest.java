@@ -41,6 +41,8 @@ class JobRecordTest {
 
   @AfterAll
   static void undo() {
+    // A job that was killed has left its launch's folder.
+    CLUSTER.user("rm -rf .cache/jbind").ok();
     CLUSTER.root("rm -rf /var/log/jbind " + CONFIG).ok();
   }
 
@@ -189,7 +191,7 @@ class JobRecordTest {
     CLUSTER.write(
         CONFIG,
         "644",
-        "binding: {options: off, partitions: {trial: on}}\n"
+        Manual.blocks("admin.md", "Try one partition first", "yaml")
             + Manual.blocks("admin.md", "Profile the site's jobs", "yaml"));
     Result jobs =
         run(

@@ -39,9 +39,11 @@ class ObservingTest {
     List<String> lines =
         cluster.user("srun --exclusive -n2" + MEASURE + " && jbind report counts").lines();
     assertTrue(
-        lines.get(1).matches("slurm-\\d+\\.0 +0 +\\S+ +0\\S* +ok +[\\d.]+"), lines::toString);
+        lines.get(1).matches("slurm-\\d+\\.0 +0 +\\S+ +0\\S* +ok +[\\d.]+ +[\\d.]+"),
+        lines::toString);
     assertTrue(
-        lines.get(2).matches("slurm-\\d+\\.0 +1 +\\S+ +[1-9]\\S* +ok +[\\d.]+"), lines::toString);
+        lines.get(2).matches("slurm-\\d+\\.0 +1 +\\S+ +[1-9]\\S* +ok +[\\d.]+ +[\\d.]+"),
+        lines::toString);
   }
 
   @Test

@@ -4,8 +4,11 @@ import jbind.testing.Shell;
 
 /** The machine that runs the tests, where the packages are built. */
 final class BuildHost {
-  /** From the checkout. It has the debs of release 1, and in {@code next/} those of release 2. */
-  private static final String DEBS = "container/target/debs";
+  /**
+   * From the checkout, and each JVM's own. It has the debs of release 1, and in {@code next/} those
+   * of release 2.
+   */
+  private static final String DEBS = "container/target/debs-" + ProcessHandle.current().pid();
 
   private static boolean built;
 
