@@ -27,6 +27,8 @@ from .job import PLAIN, TIME_LIMIT, Failure, Inputs, Job, clean_up_on_signals, m
 
 LIMIT = 1.03
 TURN_SECONDS = 0.05
+# Each turn stops and wakes jbind's processes too, so longer turns are fairer, though noisier.
+PAIRS_TURN_SECONDS = 0.25
 TINY_RUNS = 3
 OPTIONS = ("profile", "lend")
 CONTROL = "control"
@@ -84,8 +86,9 @@ def one_round(inputs: Inputs, number: int, names: tuple[str, ...]) -> dict[str, 
             jobs.append(TimedJob(inputs, name, stack))
             jobs[-1].run(0)
         running = jobs
+        turn = PAIRS_TURN_SECONDS if len(jobs) == 2 else TURN_SECONDS
         while running:
-            running = [job for job in running if not job.run(TURN_SECONDS)]
+            running = [job for job in running if not job.run(turn)]
     return {job.name: job.seconds for job in jobs}
 
 
