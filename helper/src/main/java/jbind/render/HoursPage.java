@@ -1,9 +1,6 @@
 package jbind.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;
 import jbind.hours.Resource;
@@ -14,9 +11,7 @@ public final class HoursPage {
   private HoursPage() {}
 
   public static void print(SiteHours site, PrintWriter out) throws IOException {
-    try (InputStream head = HoursPage.class.getResourceAsStream("/jbind/report-head.html")) {
-      out.print(new String(head.readAllBytes(), UTF_8));
-    }
+    ReportPage.printHead(out);
     site.warnings().forEach(warning -> out.println(element("p", "Warning: " + warning)));
     HoursTable.findings(site).forEach(line -> out.println(element("p", line)));
     for (Resource resource : Resource.values()) {
