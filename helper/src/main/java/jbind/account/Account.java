@@ -25,7 +25,7 @@ public record Account(
     Hardware hardware,
     double seconds) {
   public boolean keepsGpusBusy() {
-    return new GpuCauses(hardware.gpus()).excuse(Use.IDLE);
+    return new GpuCauses(hardware.gpus()).load.isBusy();
   }
 
   public double useful() {

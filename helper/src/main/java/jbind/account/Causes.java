@@ -42,7 +42,7 @@ final class Causes {
   List<Cause> worthActingOn(Hardware hardware, int cores) {
     GpuCauses gpus = new GpuCauses(hardware.gpus());
     List<Cause> causes = new ArrayList<>();
-    for (Cause cause : gpus.causes(parts, ranks.size())) {
+    for (Cause cause : gpus.causes(parts)) {
       insert(causes, cause);
     }
     for (Use use : Use.ALL) {

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import jbind.account.Cause;
+import jbind.account.GpuLoad;
 import jbind.account.Use;
 import jbind.base.BadInputException;
 import jbind.samples.JobLine;
@@ -62,7 +63,12 @@ public record Entry(
   /** One lane of a timeline, of a {@code rank} or a {@code GPU}. */
   public record Track(String kind, int number, String host, String intervals) {}
 
-  public record GpuFigure(Double busy) {}
+  /** What is not known is null. */
+  public record GpuFigure(Double busy, Long memoryBytes) {
+    boolean mayBeInUse() {
+      return busy == null || GpuLoad.showsUse(busy, memoryBytes);
+    }
+  }
 
   /** The parts of a summary that a job's account needs. */
   public record Figures(

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import jbind.account.GpuLoad;
 import jbind.account.Use;
 
 /** Adds up the accounts of a job's launches, and holds them against what the job was given. */
@@ -20,10 +21,11 @@ public final class JobAccount {
   private static final List<Use> ON_ALL_CORES =
       List.of(Use.FILES, Use.PAGING, IDLE, Use.START_UP, UNEXPLAINED);
 
-  private static final double TOUCHED = 0.005;
+  private static final String STARVED = "gpu-starved";
 
   private final JobRun job;
   private final Map<Use, Double> coreSeconds = new EnumMap<>(Use.class);
+  private final Map<String, Double> gpuShares;
 
   public JobAccount(JobRun job) {
     this.job = job;
@@ -38,6 +40,7 @@ public final class JobAccount {
     if (job.facts.isCovered()) {
       add(job.isWhole() ? UNUSED : UNEXPLAINED, rest);
     }
+    gpuShares = divideGpuTime();
   }
 
   private void add(Use use, double seconds) {
@@ -101,13 +104,24 @@ public final class JobAccount {
 
   /** The same for the GPUs' time; empty if none was read. */
   public Map<String, Double> gpuShares() {
-    List<Entry> readers = job.launches().stream().filter(entry -> !busy(entry).isEmpty()).toList();
+    return gpuShares;
+  }
+
+  public GpuLoad gpuLoad() {
+    double useful = gpuShares.getOrDefault(USEFUL.word(), 0.0);
+    return new GpuLoad(useful > 0 ? useful / (useful + gpuShares.get(STARVED)) : 0);
+  }
+
+  private Map<String, Double> divideGpuTime() {
+    List<Entry> readers =
+        job.launches().stream().filter(entry -> !readGpus(entry).isEmpty()).toList();
     if (readers.isEmpty()) {
       return Map.of();
     }
     // A script reads the GPUs of its own node all the time, and steps those of all nodes while they
     // run.
-    boolean scriptSeesAll = !readers.get(0).isStep() && busy(readers.get(0)).size() >= job.gpus();
+    boolean scriptSeesAll =
+        !readers.get(0).isStep() && readGpus(readers.get(0)).size() >= job.gpus();
     List<Entry> counted =
         scriptSeesAll || readers.size() == 1
             ? readers.subList(0, 1)
@@ -116,9 +130,9 @@ public final class JobAccount {
     double starved = 0;
     double seen = 0;
     for (Entry entry : counted) {
-      for (double busy : busy(entry)) {
-        useful += busy * entry.seconds();
-        starved += busy > TOUCHED ? (1 - busy) * entry.seconds() : 0;
+      for (Entry.GpuFigure gpu : readGpus(entry)) {
+        useful += gpu.busy() * entry.seconds();
+        starved += gpu.mayBeInUse() ? (1 - gpu.busy()) * entry.seconds() : 0;
         seen += entry.seconds();
       }
     }
@@ -127,18 +141,15 @@ public final class JobAccount {
     double unseen = counted.get(0).isStep() && job.isWhole() ? 0 : whole - seen;
     Map<String, Double> shares = new LinkedHashMap<>();
     shares.put(USEFUL.word(), useful);
-    shares.put("gpu-starved", starved);
+    shares.put(STARVED, starved);
     shares.put(UNUSED.word(), Math.max(0, whole - useful - starved - unseen));
     shares.put(UNEXPLAINED.word(), unseen);
     shares.replaceAll((name, seconds) -> Math.round(1e4 * seconds / whole) / 1e4);
     return shares;
   }
 
-  private static List<Double> busy(Entry entry) {
-    return entry.figures().gpus().stream()
-        .map(Entry.GpuFigure::busy)
-        .filter(Objects::nonNull)
-        .toList();
+  private static List<Entry.GpuFigure> readGpus(Entry entry) {
+    return entry.figures().gpus().stream().filter(gpu -> gpu.busy() != null).toList();
   }
 
   /** The launch that lost most to the use. */

@@ -3,7 +3,6 @@ package jbind.job;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,17 +14,13 @@ import jbind.base.Text;
 /** The causes of a whole job. Each has the evidence of the launch that lost most to it. */
 public final class JobCauses {
   private static final double LEAST_SECONDS = 1;
-  private static final double BUSY_GPUS = 0.6;
-  private static final List<Use> IDLE_CORES = List.of(Use.SERIAL, Use.IDLE, Use.UNUSED);
 
   private final JobRun job;
   private final JobAccount account;
-  private final Map<String, Double> gpus;
 
   private JobCauses(JobRun job, JobAccount account) {
     this.job = job;
     this.account = account;
-    gpus = account.gpuShares();
   }
 
   public static boolean isTooShort(JobRun job) {
@@ -39,18 +34,17 @@ public final class JobCauses {
 
   private List<Cause> all() {
     List<Cause> causes = new ArrayList<>();
-    double unusedGpus = gpus.getOrDefault(Use.UNUSED.word(), 0.0);
+    double unusedGpus = account.gpuShares().getOrDefault(Use.UNUSED.word(), 0.0);
     if (unusedGpus >= Cause.NOTABLE_SHARE) {
       causes.add(unusedGpus(unusedGpus));
     }
-    boolean gpusAreBusy = gpus.getOrDefault(Use.USEFUL.word(), 0.0) >= BUSY_GPUS;
     for (Use use : Use.values()) {
       boolean isNamed = causes.stream().anyMatch(cause -> cause.name().equals(use.word()));
       if (use != Use.USEFUL
           && use != Use.UNEXPLAINED
           && account.share(use) >= Cause.NOTABLE_SHARE
           && !isNamed
-          && !(gpusAreBusy && IDLE_CORES.contains(use))) {
+          && !account.gpuLoad().excuses(use)) {
         causes.add(use == Use.UNUSED ? unusedCores() : explained(use));
       }
     }

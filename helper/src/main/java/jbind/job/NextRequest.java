@@ -102,10 +102,7 @@ public final class NextRequest {
   private long usedGpus() {
     return job.launches().stream()
         .mapToLong(
-            launch ->
-                launch.figures().gpus().stream()
-                    .filter(gpu -> gpu.busy() == null || gpu.busy() > 0)
-                    .count())
+            launch -> launch.figures().gpus().stream().filter(Entry.GpuFigure::mayBeInUse).count())
         .max()
         .orElse(0);
   }

@@ -54,7 +54,7 @@ public final class JobLines {
   static List<String> remarks(JobReport report) {
     JobRun job = report.job();
     List<String> lines = new ArrayList<>();
-    boolean gpusAreBusy = report.account().gpuShares().getOrDefault(Use.USEFUL.word(), 0.0) >= 0.6;
+    boolean gpusAreBusy = report.account().gpuLoad().isBusy();
     job.main()
         .map(Entry::figures)
         .map(Entry.Figures::unknownBecause)

@@ -123,6 +123,25 @@ class HardwareTest {
     assertTrue(ProfileFormats.lines(launch.profile()).get(1).startsWith(line), summary(launch));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "4 | Let each rank use the GPU that it is given, or ask for 2 GPUs.",
+        "2 | Start a rank for each GPU, or ask for 2 GPUs."
+      })
+  void onlyAGpuWithoutARankOfItsOwnNeedsOne(int ranks, String advice) {
+    Launch launch = new Launch(1, ranks, second -> {}).withGpus(0.9, 0.9, 0, 0);
+    assertEquals(advice, launch.profile().advice());
+  }
+
+  @Test
+  void ranksThatAreAloneOnTheirNodesHaveNotPiledUp() {
+    Launch launch = new Launch(2, 1, second -> {}).withGpus(0.9, 0);
+    launch.with(0, "gpus", "0-1").with(1, "gpus", "0-1");
+    assertEquals("Start a rank for each GPU, or ask for 2 GPUs.", launch.profile().advice());
+  }
+
   @Test
   void idleCoresBesideAGpuThatCannotBeReadAreUnknown() {
     Launch launch = new Launch(1, 2, second -> second.asleep = 0.9).with(0, "uses_gpu", true);

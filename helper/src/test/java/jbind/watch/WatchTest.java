@@ -7,10 +7,17 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jbind.account.Accounting;
+import jbind.account.Launch;
 import jbind.measure.InShell;
+import jbind.profile.Efficiency;
+import jbind.render.SampleFormats;
+import jbind.samples.NodeSamples;
 import org.junit.jupiter.api.Test;
 
 /** A stand-in procfs gives exact figures; the last tests watch real ranks. */
@@ -118,6 +125,20 @@ class WatchTest extends InShell {
     process(100, 1, bound(0, "0"), 0, "S 0 0");
     IntStream.range(0, 8).forEach(i -> watch.sample(1, false));
     assertEquals("100", each(watch.sample(1, false), Sample.RankSample::pid));
+  }
+
+  @Test
+  void theLastSecondsOfALaunchShowItsGpus() {
+    Accounting accounting = new Accounting();
+    String file = new Launch(1, 2, second -> {}).withGpus(0.2, 0.3).file(0);
+    accounting.add(NodeSamples.read(file).node().last(10));
+    Sample sample =
+        new Sample(
+            "noon", null, Efficiency.UNKNOWN, List.of(), Map.of("job", accounting.account()));
+    assertHas(
+        "(?s)75% gpu-starved: .*^  GPU 0 on n0, of rank 0: 20% busy.*^  GPU 1 on n0, of rank 1: 30% busy",
+        SampleFormats.table(sample));
+    assertHas("\"gpu\":1,\"ranks\":\\[1],\"busy\":0.3,", SampleFormats.json(sample));
   }
 
   @Test
