@@ -21,6 +21,7 @@ final class AccountPicture {
   private static final int TEXT_HEIGHT = 16;
   private static final int USUAL_HEIGHT = 512;
   private static final int TALLEST_LANE = 44;
+  private static final int LANE_GAP = 3;
   private static final int TICKS = 5;
 
   private AccountPicture() {}
@@ -82,7 +83,6 @@ final class AccountPicture {
             : "\n<h3>When each GPU had work</h3>\n" + lanes("GPU", gpus, seconds));
   }
 
-  /** In each lane, the uses are stacked over time. */
   private static String lanes(String kind, List<Timeline.Lane> lanes, double seconds) {
     int laneHeight = Math.min(TALLEST_LANE, USUAL_HEIGHT / lanes.size());
     StringBuilder key = new StringBuilder("<p class=key>");
@@ -110,39 +110,41 @@ final class AccountPicture {
         + "</svg>";
   }
 
-  /** Returns the share of the lane that the use fills. */
+  /**
+   * Returns the share of the lane that the use fills. An interval's uses are stacked, but in a thin
+   * lane they lie side by side, since stripes of less than a pixel would show as false bands.
+   */
   private static double addShapes(
       StringBuilder path, Timeline.Lane lane, Use use, int top, int laneHeight, double seconds) {
-    int height = laneHeight > TEXT_HEIGHT ? laneHeight - 3 : laneHeight;
     double filled = 0;
     for (Timeline.Interval interval : lane.intervals()) {
-      double below = 0;
+      double before = 0;
       for (Use other : Use.values()) {
-        below += other.compareTo(use) < 0 ? interval.shares().of(other) : 0;
+        before += other.compareTo(use) < 0 ? interval.shares().of(other) : 0;
       }
-      double share = interval.shares().of(use);
-      long bottom = Math.round(10 * height * below);
-      long tenths = Math.round(10 * height * (below + share)) - bottom;
-      long left = Math.round(WIDTH * interval.from() / seconds);
-      long width = Math.round(WIDTH * interval.to() / seconds) - left;
-      if (tenths > 0 && width > 0) {
-        String y = Amounts.decimal(top + height - bottom / 10.0, 1);
-        path.append(
-            "M"
-                + (LABEL_WIDTH + left)
-                + " "
-                + y
-                + "h"
-                + width
-                + "v-"
-                + Amounts.decimal(tenths / 10.0, 1)
-                + "h-"
-                + width
-                + "z");
+      double after = before + interval.shares().of(use);
+      double left = LABEL_WIDTH + Math.rint(WIDTH * interval.from() / seconds);
+      double width = LABEL_WIDTH + Math.rint(WIDTH * interval.to() / seconds) - left;
+      if (laneHeight > TEXT_HEIGHT) {
+        int height = laneHeight - LANE_GAP;
+        addBox(path, left, left + width, top + height * (1 - after), top + height * (1 - before));
+      } else {
+        addBox(path, left + width * before, left + width * after, top, top + laneHeight);
       }
-      filled += share * width / WIDTH;
+      filled += (after - before) * width / WIDTH;
     }
     return filled;
+  }
+
+  private static void addBox(
+      StringBuilder path, double left, double right, double top, double bottom) {
+    String from = Amounts.decimal(left, 1);
+    String to = Amounts.decimal(right, 1);
+    String upper = Amounts.decimal(top, 1);
+    String lower = Amounts.decimal(bottom, 1);
+    if (!from.equals(to) && !upper.equals(lower)) {
+      path.append("M" + from + " " + upper + "H" + to + "V" + lower + "H" + from + "z");
+    }
   }
 
   /** Every lane names its rank to the pointer, and as many as fit do so in the margin. */

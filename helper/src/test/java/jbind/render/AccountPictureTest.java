@@ -25,6 +25,14 @@ class AccountPictureTest {
   }
 
   @Test
+  void aThinLaneHasItsUsesSideBySideAtItsWholeHeight() {
+    String picture = timeline(new Launch(1, 128, second -> second.mpi = 0.5), 1);
+    assertTrue(picture.contains("<path class=useful d=\"M110.0 0.0H141.0V4.0H110.0z"), picture);
+    assertTrue(
+        picture.contains("<path class=communication d=\"M141.0 0.0H172.0V4.0H141.0z"), picture);
+  }
+
+  @Test
   void tenThousandRanksMakeASmallPicture() {
     String picture = timeline(new Launch(100, 100, second -> {}), 100);
     assertTrue(picture.contains("<svg") && picture.length() < 1 << 20, "" + picture.length());
