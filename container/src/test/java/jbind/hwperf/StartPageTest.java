@@ -11,7 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A new user types the commands of docs/start.md. */
+/** A new user types the commands of docs/start.md, and that of docs/counters.md. */
 class StartPageTest {
   private final HwperfSite site = new HwperfSite(Guest.shared());
 
@@ -57,5 +57,16 @@ class StartPageTest {
     assertHas("Performance counter stats for './app'", asTyped(command));
     site.assertIdleAndClosed();
     assertHas("perf_event_paranoid", asTyped("! " + command.replace("--constraint=hwperf", "")));
+  }
+
+  /** The kernel says that the guest has no such events only to those whom it admits. */
+  @Test
+  void theProfileIsAdmittedOnlyWithTheConstraint() {
+    String command =
+        "export JBIND_PROFILE_SUMMARY=/dev/stderr\n"
+            + Manual.blocks("counters.md", "Counters and GPUs in a profile", "sh");
+    assertHas("\"state\":\"absent\"", asTyped(command));
+    site.assertIdleAndClosed();
+    assertHas("\"state\":\"closed\"", asTyped(command.replace("--constraint=hwperf", "")));
   }
 }
