@@ -6,56 +6,24 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.util.List;
-import jbind.cluster.Container;
-import jbind.cluster.Slurm;
 import jbind.testing.Manual;
 import jbind.testing.Result;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Whole jobs and their records, as an ordinary user on two nodes of real Slurm. */
-class JobRecordTest {
-  private static final Container CLUSTER = Container.shared();
+/** Whole jobs, their records, and the lines that they send to the site. */
+class JobRecordTest extends RecordedJobs {
   private static final String CONFIG = "/etc/jbind/jbind.yaml";
 
-  private static final String HELPERS =
-      """
-      set -e; mkdir -p records; cd records
-      submit() { sbatch --parsable -o log "$@"; }
-      finish() { while [[ $(squeue -hj $1) ]]; do sleep 0.1; done; }
-      started() { until jbind report $1 2>/dev/null | grep -q "still running$2"; do sleep 0.1; done; }
-      """;
-
-  @BeforeAll
-  static void startSlurm() {
-    CLUSTER.useSlurm(Slurm.DEFAULT.conf("KillWait=30", "PartitionName=trial Nodes=ALL"));
-  }
-
   @BeforeEach
-  void forget() {
+  @AfterEach
+  void forgetTheSite() {
     CLUSTER.root("rm -rf /var/log/jbind " + CONFIG).ok();
-    CLUSTER.user("rm -rf records .local/state/jbind .cache/jbind").ok();
-  }
-
-  @AfterAll
-  static void undo() {
-    // A job that was killed has left its launch's folder.
-    CLUSTER.user("rm -rf .cache/jbind").ok();
-    CLUSTER.root("rm -rf /var/log/jbind " + CONFIG).ok();
-  }
-
-  private static Result run(String script) {
-    return CLUSTER.user(HELPERS + script).ok();
   }
 
   private static JsonObject last(Result result) {
     return JsonParser.parseString(result.lines().get(result.lines().size() - 1)).getAsJsonObject();
-  }
-
-  private static void assertHas(String pattern, Result result) {
-    assertTrue(result.text().matches("(?s).*" + pattern + ".*"), result::toString);
   }
 
   @Test
@@ -118,30 +86,6 @@ class JobRecordTest {
   }
 
   @Test
-  void aJobCanBeLookedUpWhileItRunsAndAfterARequeueAndACancel() {
-    assertHas(
-        "\\Arunning\n.*The job was cancelled, with 1 step.*requeued +1 time.* cancelled .* requeued ",
-        run(
-            """
-            id=$(submit --jbind=profile -N2 --wrap 'srun sleep 300'); started $id ', with 1 step'; echo running
-            scontrol requeue $id; until [[ $(squeue -hj $id -o %T) == PENDING ]]; do sleep 0.1; done
-            scontrol update job=$id starttime=now; started $id ', with 1 step'
-            scancel $id; finish $id; jbind report $id; jbind report"""));
-  }
-
-  /** Nothing of the job's gets a chance to write, as when its node dies. */
-  @Test
-  void aJobThatIsKilledWholeIsKnownUpToItsLastSample() {
-    assertHas(
-        "job \\d+: .*ended unseen",
-        run(
-            """
-            id=$(submit --jbind=profile --wrap 'echo $PPID >holder; until [ -e die ]; do sleep 0.1; done
-                kill -9 $(cat /proc/$PPID/task/*/children | sed "s/$$//") $PPID $$')
-            started $id; touch die; finish $id; jbind report $id"""));
-  }
-
-  @Test
   void sallocAndALoneSrunHaveRecordsToo() {
     assertHas(
         "\\Ajbind: job \\d+: .*with 2 steps.*\njbind: profile of 1 rank.*\njob .* completed .*echo lone\n.* completed ",
@@ -163,7 +107,7 @@ class JobRecordTest {
   void aJobWithoutTheOptionGetsNothingNew() {
     assertEquals(
         "slurmstepd",
-        run("sbatch -Q -W -o log --wrap 'cat /proc/$PPID/comm; env | grep -E \"^(LD_PRELOAD|JBIND)\"; true'; cat log; [[ ! -e ~/.local/state/jbind ]]")
+        run("unset JBIND_PROFILE_DIR; sbatch -Q -W -o log --wrap 'cat /proc/$PPID/comm; env | grep -E \"^(LD_PRELOAD|JBIND)\"; true'; cat log; [[ ! -e ~/.local/state/jbind ]]")
             .text());
   }
 

@@ -16,6 +16,8 @@ public record JobEnding(String word, String phrase) {
   static final JobEnding LOST =
       new JobEnding(
           "lost", "ended unseen, as when its node dies, so the figures end at its last sample");
+  static final JobEnding LOST_NODE =
+      new JobEnding(LOST.word, "lost a node, whose figures end at its last sample");
 
   private static final int SIGTERM = 15;
 

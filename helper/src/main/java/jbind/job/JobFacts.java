@@ -12,6 +12,7 @@ import jbind.samples.JobLine;
  * @param started in seconds since 1970
  * @param memoryBytes for each node
  * @param isCovered whether it is profiled as a whole, and not only in some of its steps
+ * @param lostNode whether the scheduler said, as it ended, that a node of it had failed
  */
 public record JobFacts(
     String scheduler,
@@ -28,7 +29,8 @@ public record JobFacts(
     long memoryBytes,
     long started,
     long limitSeconds,
-    boolean isCovered) {
+    boolean isCovered,
+    boolean lostNode) {
   public static final String SLURM = "slurm";
   public static final String FLUX = "flux";
 
@@ -71,7 +73,8 @@ public record JobFacts(
         line.memoryLimitBytes(),
         0,
         number(given[1]),
-        isCovered);
+        isCovered,
+        false);
   }
 
   private static JobFacts ofSlurm(Map<String, String> variables, int coresHere, boolean isCovered) {
@@ -92,7 +95,6 @@ public record JobFacts(
             number(get(variables, "SLURM_MEM_PER_NODE")),
             fewest * number(get(variables, "SLURM_MEM_PER_CPU")));
     long started = number(get(variables, "SLURM_JOB_START_TIME"));
-    long limit = number(get(variables, "SLURM_JOB_END_TIME")) - started;
     return new JobFacts(
         SLURM,
         plain(get(variables, "SLURM_CLUSTER_NAME")),
@@ -110,9 +112,14 @@ public record JobFacts(
         nodes * (int) number(get(variables, "SLURM_GPUS_ON_NODE")),
         mebibytes << 20,
         started,
-        // Slurm gives a job without a limit a year.
-        limit > 0 && limit < 364 * 86_400 ? limit : 0,
-        isCovered);
+        realLimit(number(get(variables, "SLURM_JOB_END_TIME")) - started),
+        isCovered,
+        false);
+  }
+
+  /** Slurm gives a job without a limit a year. */
+  static long realLimit(long seconds) {
+    return seconds > 0 && seconds < 364 * 86_400 ? seconds : 0;
   }
 
   private static String get(Map<String, String> variables, String name) {
@@ -141,7 +148,8 @@ public record JobFacts(
     return plain.toString();
   }
 
-  public JobFacts withLimit(long seconds) {
+  /** With what the scheduler told at the end, which it will soon forget. */
+  public JobFacts asEnded(JobRun run) {
     return new JobFacts(
         scheduler,
         cluster,
@@ -156,8 +164,9 @@ public record JobFacts(
         gpus,
         memoryBytes,
         started,
-        seconds,
-        isCovered);
+        run.limitSeconds,
+        isCovered,
+        run.lostNode);
   }
 
   /** That of its record, without the ending. */

@@ -36,6 +36,8 @@ public final class JobRun {
   /** 0 if it has none, or that is not known. */
   public final long limitSeconds;
 
+  final boolean lostNode;
+
   private final List<Entry> entries;
 
   /**
@@ -76,19 +78,27 @@ public final class JobRun {
             .orElse(!latest.isStep() || (!facts.isCovered() && latest.hasEnded()));
     boolean wasEnded = last.wasToldToEnd() || (last.status() & 0x7f) != 0;
     boolean isRecent = now - latest.ended() < FRESH_SECONDS;
-    boolean asks =
-        !hasLaterRun && (!isClosed || (wasEnded && facts.limitSeconds() == 0 && isRecent));
+    // A time limit, or the failure of another node, reaches a job as the signal of a cancel does.
+    boolean isInDoubt = wasEnded && (facts.limitSeconds() == 0 || facts.nodes() > 1);
+    boolean asks = !hasLaterRun && (!isClosed || (isInDoubt && isRecent));
     Optional<SchedulersView> view = asks ? scheduler.apply(facts) : Optional.empty();
     limitSeconds =
         Math.max(facts.limitSeconds(), view.map(SchedulersView::limitSeconds).orElse(0L));
+    lostNode =
+        entries.stream().anyMatch(entry -> entry.job().lostNode())
+            || view.map(SchedulersView::lostNode).orElse(false);
     if (hasLaterRun) {
       ending = JobEnding.REQUEUED;
     } else if (!isClosed && view.map(SchedulersView::runs).orElse(isRecent)) {
       ending = JobEnding.RUNNING;
+    } else if (lostNode) {
+      ending = JobEnding.LOST_NODE;
     } else if (entries.stream().anyMatch(Entry::ranOutOfMemory)) {
       ending = JobEnding.outOfMemory(memoryLimitBytes());
     } else {
-      ending = JobEnding.of(last, seconds, limitSeconds);
+      // The scheduler's clock has run since before the prolog.
+      double age = facts.started() > 0 ? latest.ended() - facts.started() : 0;
+      ending = JobEnding.of(last, Math.max(seconds, age), limitSeconds);
     }
   }
 

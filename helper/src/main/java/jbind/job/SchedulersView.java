@@ -13,8 +13,9 @@ import java.util.concurrent.TimeUnit;
  * What the scheduler still knows of a job.
  *
  * @param limitSeconds 0 if it has none, or does not say
+ * @param lostNode whether a node's failure ended it
  */
-public record SchedulersView(boolean runs, long limitSeconds) {
+public record SchedulersView(boolean runs, long limitSeconds, boolean lostNode) {
   private static final int MOST_SECONDS = 2;
 
   /** Empty if the scheduler gives no answer. It costs the scheduler a request, so ask seldom. */
@@ -24,9 +25,14 @@ public record SchedulersView(boolean runs, long limitSeconds) {
     List<String> words =
         isSlurm
             ? List.of(
-                "squeue", "--noheader", "--states=all", "--jobs=" + number, "--format=%i|%T|%l")
+                "squeue", "--noheader", "--states=all", "--jobs=" + number, "--format=%i|%T|%l|%r")
             : List.of(
-                "flux", "jobs", "--no-header", "--format=" + job.id() + "|{status}|", "--", number);
+                "flux",
+                "jobs",
+                "--no-header",
+                "--format=" + job.id() + "|{status}||{exception.type}",
+                "--",
+                number);
     try {
       Process process =
           new ProcessBuilder(words)
@@ -46,14 +52,16 @@ public record SchedulersView(boolean runs, long limitSeconds) {
   static Optional<SchedulersView> parse(String id, String answer) {
     for (String line : answer.lines().toList()) {
       String[] fields = line.strip().split("\\|", -1);
-      if (fields.length == 3 && fields[0].equals(id)) {
+      if (fields.length == 4 && fields[0].equals(id)) {
         return Optional.of(
             new SchedulersView(
-                List.of("RUNNING", "RUN", "SUSPENDED").contains(fields[1]), seconds(fields[2])));
+                List.of("RUNNING", "RUN", "SUSPENDED").contains(fields[1]),
+                JobFacts.realLimit(seconds(fields[2])),
+                List.of("NodeDown", "node-failure").contains(fields[3])));
       }
     }
     return answer.contains("Invalid job id")
-        ? Optional.of(new SchedulersView(false, 0))
+        ? Optional.of(new SchedulersView(false, 0, false))
         : Optional.empty();
   }
 

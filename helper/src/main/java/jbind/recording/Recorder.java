@@ -100,8 +100,7 @@ public final class Recorder extends Thread {
     Entry.parse(line(job, Room.FOR_DETAILS)).ifPresent(entries::add);
     Optional<JobReport> report = Jobs.report(entries, false);
     if (report.isPresent()) {
-      // The scheduler may just have told the limit, which it will forget.
-      store(records, line(job.withLimit(report.get().job().limitSeconds), Room.FOR_DETAILS));
+      store(records, line(job.asEnded(report.get().job()), Room.FOR_DETAILS));
       if (entries.stream().anyMatch(entry -> entry.summary() != null && !entry.isQuiet())) {
         log.print("jbind: " + String.join("\njbind:   ", JobLines.summary(report.get())) + "\n");
       }

@@ -94,7 +94,8 @@ public final class EntryJson {
             .with("memory_bytes", job.memoryBytes())
             .with("started", job.started())
             .with("limit_seconds", job.limitSeconds())
-            .with("is_covered", job.isCovered());
+            .with("is_covered", job.isCovered())
+            .with("lost_node", job.lostNode());
     return new JsonText()
         .with("jbind_record", Entry.VERSION)
         .with("job", facts)

@@ -26,6 +26,8 @@ import jbind.testing.Result;
 import jbind.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The records of version 1 are of three jobs on Slurm 22.05. Later releases must read them. */
 class RecordTest {
@@ -69,6 +71,19 @@ class RecordTest {
             "{\"rank\":1,\"host\":\"n1\",\"cpus\":\"1\",\"gpus\":\"\"}")) {
       assertTrue(json.contains(part), part + " in " + json);
     }
+  }
+
+  /** Job 3 was told to end after 85 s. */
+  @ParameterizedTest
+  @CsvSource({"0, cancelled", "1798845118, cancelled", "1798845083, time-limit"})
+  void aSlowPrologCountsTowardsTheTimeLimit(long started, String ending) throws IOException {
+    String record =
+        Files.readString(VERSION_1.resolve("3.3.0.test.jsonl"))
+            .replace(
+                "\"started\":0,\"limit_seconds\":60",
+                "\"started\":" + started + ",\"limit_seconds\":120");
+    List<Entry> entries = record.lines().map(Entry::parse).flatMap(Optional::stream).toList();
+    assertEquals(ending, new JobRun(entries, false, 2e9, job -> Optional.empty()).ending.word());
   }
 
   @Test

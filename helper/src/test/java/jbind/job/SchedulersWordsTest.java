@@ -52,14 +52,18 @@ class SchedulersWordsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "7|RUNNING|1-02:03:04, true, 93784",
-    "'7_1|RUNNING|5:00\n7|TIMEOUT|1:00', false, 60",
-    "7|RUNNING|UNLIMITED, true, 0",
-    "7|RUN|, true, 0",
-    "slurm_load_jobs error: Invalid job id specified, false, 0"
+    "7|RUNNING|1-02:03:04|None, true, 93784, false",
+    "'7_1|RUNNING|5:00|None\n7|TIMEOUT|1:00|TimeLimit', false, 60, false",
+    "7|RUNNING|UNLIMITED|None, true, 0, false",
+    "7|COMPLETING|365-00:00:00|NodeDown, false, 0, true",
+    "7|RUN||, true, 0, false",
+    "7|FAILED||node-failure, false, 0, true",
+    "slurm_load_jobs error: Invalid job id specified, false, 0, false"
   })
-  void anAnswerTellsWhetherTheJobRunsAndItsLimit(String answer, boolean runs, long limit) {
-    assertEquals(Optional.of(new SchedulersView(runs, limit)), SchedulersView.parse("7", answer));
+  void anAnswerTellsWhetherTheJobRunsItsLimitAndALostNode(
+      String answer, boolean runs, long limit, boolean lostNode) {
+    assertEquals(
+        Optional.of(new SchedulersView(runs, limit, lostNode)), SchedulersView.parse("7", answer));
   }
 
   @Test
