@@ -40,7 +40,7 @@ def untimed(case: Case) -> Case:
 
 GROMACS = Case(
     "gromacs", OPEN_MPI, "gmx_mpi -quiet mdrun -s water.tpr -reprod -pin off",
-    needs=("gmx", "gmx_mpi"), inputs=("water.mdp", "water.top"), size=20, long_size=9000,
+    needs=("gmx", "gmx_mpi"), inputs=("water.mdp", "water.top"), size=20, long_size=26000,
     prepare="gmx solvate -cs spc216 -box 2.4 -p water.top -o water.gro\n"
             "gmx grompp -f water.mdp -c water.gro -p water.top -o water.tpr",
     variables={"OMP_NUM_THREADS": "1"}, results=r" Potential .*\n.*\d", varying_files=("*.cpt",),
@@ -49,7 +49,7 @@ GROMACS = Case(
 
 LAMMPS = Case(
     "lammps", OPEN_MPI, "lmp -in argon.in", needs=("lmp",), inputs=("argon.in",),
-    size=50, long_size=7000, quick=True,
+    size=50, long_size=20000, quick=True,
     varying=(r"CPU = .*", r"^Loop time of \S+", r"^Performance: .*", r"^.*% CPU use",
              r"^\w+ +\|.*", r"^Total wall time.*", r"rebalancing time: .*",
              # Binding sets this variable, with or without the options.
@@ -57,20 +57,20 @@ LAMMPS = Case(
 
 CP2K = Case(
     "cp2k", OPEN_MPI, "cp2k.psmp -i water.inp", needs=("cp2k.psmp",), inputs=("water.inp",),
-    long_size=80, results=r"ENERGY\| Total.*", tolerance=1e-7, varying_files=("*.wfn*",),
+    long_size=180, results=r"ENERGY\| Total.*", tolerance=1e-7, varying_files=("*.wfn*",),
     varying=(r"PROGRAM (STARTED AT|ENDED AT|PROCESS ID).*", r"^.*(?i:memory).*", r"CPU time.*",
              r"(?<=Diag\.)( +\S+){2}", r"^ -\s+T I M I N G(?s:.*?)\n\n", r"current date.*",
              r"AVECPU.*", r"(?<=\.\d{9}) +\d+\.\d{8}\d?$"))
 
 ELK = Case(
-    "elk", OPEN_MPI, "elk-lapw", needs=("elk-lapw",), inputs=("elk.in",), size=2, long_size=44,
+    "elk", OPEN_MPI, "elk-lapw", needs=("elk-lapw",), inputs=("elk.in",), size=2, long_size=56,
     results=r"total energy +:.*", tolerance=1e-7, varying_files=("EV*.OUT", "OCC*", "STATE*"),
     varying=(r"^(Date|Time) \(.*", r"^Timings \(CPU(?s:.*?)\n\n"))
 
 ESPRESSO = Case(
     "espresso", OPEN_MPI, "pw.x -in silicon.in", needs=("pw.x", "ld1.x"),
     inputs=("silicon.in", "silicon-atom.in"), prepare="ld1.x <silicon-atom.in", size=2,
-    long_size=26, results=r"^! +total energy.*",
+    long_size=32, results=r"^! +total energy.*",
     varying=(r"(starts on|terminated on|cpu time spent|DATE=|<cpu>|<wall>).*", r"\s+\S+s CPU.*WALL",
              r"^.*MiB available memory.*"))
 
@@ -78,10 +78,10 @@ PETSC = Case(
     "petsc", OPEN_MPI, "./poisson @SIZE@ @VALUE@ -ksp_type cg -ksp_monitor",
     needs=("mpicc.openmpi", "/usr/lib/petsc/include/petscksp.h"), inputs=("poisson.c",),
     prepare="mpicc.openmpi poisson.c -o poisson $(pkg-config --cflags --libs petsc)",
-    size=60, long_size=950)
+    size=60, long_size=1300)
 
 COARRAYS = Case(
-    "coarrays", MPICH, "./heat", inputs=("heat.f90",), size=20, long_size=150000,
+    "coarrays", MPICH, "./heat", inputs=("heat.f90",), size=20, long_size=700000,
     needs=("mpifort.mpich", "/usr/lib/x86_64-linux-gnu/libcaf_mpich.so"),
     prepare="mpifort.mpich -O2 -fcoarray=lib heat.f90 -o heat -lcaf_mpich")
 
@@ -95,24 +95,26 @@ PH5DIFF = Case(
 
 JULIA_BY_HANDLE = Case(
     "julia", MPICH, f"'{JULIA}' --startup-file=no handle.jl @SIZE@ @VALUE@", needs=(str(JULIA),),
-    inputs=("handle.jl",), size=3, long_size=4000)
+    inputs=("handle.jl",), size=3, long_size=10000,
+    # Julia's collector stops threads with SIGSEGV, so MPI.jl too keeps UCX from catching that.
+    variables={"UCX_ERROR_SIGNALS": "SIGILL,SIGBUS,SIGFPE"})
 
 # These two have threads and no MPI: the first through OpenMP, and the second its own.
 MAGICK = Case(
     "graphicsmagick", "",
     "gm convert -size @SIZE@ gradient:red-blue -swirl @VALUE@00 -median 2 -write swirl.ppm "
     "-format 'result %#' info:-",
-    needs=("gm",), size="300x300", long_size="2800x2800", results=r"^result \w{64}")
+    needs=("gm",), size="300x300", long_size="4000x4000", results=r"^result \w{64}")
 
 XZ = Case(
     "xz", "", "xz -T2 --block-size=100000 --verbose numbers", needs=("xz",), size=50000,
-    long_size=12000000, prepare="seq @VALUE@000 @SIZE@ >numbers", results=r"KiB / .* = [\d.]+",
+    long_size=26000000, prepare="seq @VALUE@000 @SIZE@ >numbers", results=r"KiB / .* = [\d.]+",
     quick=True, varying=(r"(?<== \d\.\d{3}),.*",))
 
 
 def hdf5(mpi: str) -> Case:
     return Case(f"hdf5-{mpi}", MPIS[mpi], "./table @SIZE@ @VALUE@", needs=(f"h5pcc.{mpi}",),
-                inputs=("table.c",), size=2, long_size=1500 if mpi == "mpich" else None,
+                inputs=("table.c",), size=2, long_size=110000 if mpi == "mpich" else None,
                 prepare=f"mpicc.{mpi} table.c -o table $(pkg-config --cflags --libs hdf5-{mpi})")
 
 
@@ -151,10 +153,10 @@ CASES = [
     ESPRESSO, PETSC, COARRAYS, hdf5("openmpi"), hdf5("mpich"), PH5DIFF, JULIA_BY_HANDLE,
     MAGICK, with_libomp(MAGICK), XZ,
     replace(numpy("debian", OPEN_MPI, "/usr/bin/python3"), quick=True),
-    replace(numpy("conda", f"{CONDA}/mpiexec", f"{CONDA}/python"), long_size=10000),
+    replace(numpy("conda", f"{CONDA}/mpiexec", f"{CONDA}/python"), long_size=26000),
     numpy("wheels", OPEN_MPI, WHEELS),
     threaded(scikit_learn("debian", OPEN_MPI, "/usr/bin/python3")),
-    replace(scikit_learn("conda", f"{CONDA}/mpiexec", f"{CONDA}/python"), long_size=130),
+    replace(scikit_learn("conda", f"{CONDA}/mpiexec", f"{CONDA}/python"), long_size=600),
     threaded(scikit_learn("conda", f"{CONDA}/mpiexec", f"{CONDA}/python")),
     scikit_learn("wheels", OPEN_MPI, WHEELS), threaded(scikit_learn("wheels", OPEN_MPI, WHEELS)),
     *(ending(mpi, "return", 0) for mpi in MPIS),

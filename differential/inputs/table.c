@@ -21,8 +21,8 @@ int main(int argc, char **argv) {
     hid_t mine = H5Screate_simple(1, (hsize_t[]){CELLS}, NULL);
     hid_t all = H5Screate_simple(1, (hsize_t[]){2 * CELLS}, NULL);
     hid_t set = H5Dcreate2(file, "cells", H5T_NATIVE_LONG, all, H5P_DEFAULT, creation, H5P_DEFAULT);
-    H5Sselect_hyperslab(all, H5S_SELECT_SET, (hsize_t[]){rank}, (hsize_t[]){2}, (hsize_t[]){CELLS},
-                        NULL);
+    H5Sselect_hyperslab(all, H5S_SELECT_SET, (hsize_t[]){(hsize_t)rank * CELLS}, NULL,
+                        (hsize_t[]){CELLS}, NULL);
     for (long round = atol(argv[1]); round > 0; round--) {
         long factor = round + atol(argv[2]);
         for (long cell = 0; cell < CELLS; cell++) {
