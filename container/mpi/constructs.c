@@ -61,6 +61,11 @@ static long other_regions(void) {
     sum += 300;
 #pragma omp teams num_teams(1) reduction(+ : sum)
     sum += 4000;
+#pragma omp parallel num_threads(1)
+#pragma omp for reduction(+ : sum)
+    for (int i = 0; i < 5; i++) {
+        sum += 10000;
+    }
     return sum;
 }
 

@@ -14,11 +14,13 @@
 /* No function in the table below has more arguments, but for those that say how many they have. */
 enum { MOST_WORDS = 11 };
 
-/* Which argument is the program's function, or the number of the arguments that it shares. */
-enum { GCC_BODY = 0, LLVM_COUNT = 1, LLVM_BODY = 2, LLVM_TASK = 5 };
+/* Which argument is the program's function, the threads that it asks for, or the number of the
+ * arguments that it shares. */
+enum { GCC_BODY = 0, GCC_THREADS = 2, LLVM_COUNT = 1, LLVM_BODY = 2, LLVM_TASK = 5 };
 
 static _Thread_local struct {
     bool waits;
+    bool has_run_body;
     bool has_searched;
     struct thread_slot *slot;
 } self;
@@ -66,6 +68,7 @@ static bool set_waiting(bool waits) {
 
 /* A worker waits from the end of one region's body to the start of the next. */
 static enum call_end on_body(struct call *call) {
+    self.has_run_body = true;
     set_waiting(false);
     call_through(call, call->to->words);
     set_waiting(true);
@@ -105,9 +108,9 @@ static enum call_end on_barrier(struct call *call) {
 }
 
 static enum call_end lead_team(struct call *call, call_handler *go_on) {
-    bool is_worker = self.slot && !self.slot->leads;
     bool waited = set_waiting(true);
-    if (self.slot && !is_worker) {
+    /* A worker can start a team only from within another's body. */
+    if (self.slot && !self.has_run_body) {
         atomic_store_explicit(&self.slot->leads, true, memory_order_relaxed);
     }
     go_on(call);
@@ -116,6 +119,10 @@ static enum call_end lead_team(struct call *call, call_handler *go_on) {
 }
 
 static enum call_end gcc_team(struct call *call, call_handler *go_on) {
+    /* A team of one never waits, and some programs start many. */
+    if ((unsigned)*call_word(call, GCC_THREADS) == 1) {
+        return go_on(call);
+    }
     watch_argument(call, GCC_BODY, 1, on_body);
     return lead_team(call, go_on);
 }

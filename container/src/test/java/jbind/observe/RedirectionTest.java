@@ -78,6 +78,6 @@ class RedirectionTest {
                     """
                         .formatted(Shell.quote(Shell.BUILD.resolve("lib/jbind/jbind_lending.so"))))
             .lines();
-    assertEquals(Collections.nCopies(3, "21050 6031280 4621"), lines);
+    assertEquals(Collections.nCopies(3, "21050 6031280 54621"), lines);
   }
 }
