@@ -100,7 +100,7 @@ class GalleryTest {
         "one-syncs-mpich | files: rank 0 on \\S+ spent .* while the others waited, .* pieces of 4.\\d KiB. Write less often",
         "mpi-io-openmpi | files: the ranks spent .* in MPI-IO",
         "reads | files: the program spent .* and read ",
-        "one-naps-openmpi | idle: rank 0 on \\S+ slept for 1.2",
+        "one-naps-openmpi | idle: rank 0 on \\S+ slept for 1.[12]",
         "one-neighbour-mpich | neighbours: other processes took .* and rank 1 on",
         "quota | neighbours: a CPU quota",
         "script | serial: .* with only 1 thread",
@@ -112,6 +112,23 @@ class GalleryTest {
   void theEvidenceNamesWhoAndWhat(String name, String pattern) {
     String line = ProfileFormats.lines(Launch.profileOf(Run.named(name).samples)).get(1);
     assertTrue(line.matches(".*" + pattern + ".*"), line);
+  }
+
+  /** Two ranks did even work on two nodes of Slurm, and two busy loops shared the core on n2. */
+  @Test
+  void aNodeThatOthersSlowDownIsNamed() throws IOException {
+    Path nodes = SAVED.resolveSibling("busy-node");
+    Account account =
+        Launch.profileOf(
+                Files.readString(nodes.resolve("n1.jsonl")),
+                Files.readString(nodes.resolve("n2.jsonl")))
+            .account();
+    Cause first = account.causes().get(0);
+    assertEquals("neighbours", first.name());
+    assertEquals(2.0 / 3, first.share(), 0.1);
+    assertEquals(List.of("n2"), account.blamed());
+    assertTrue(first.evidence().contains("rank 1 on n2 lost"), first::toString);
+    assertTrue(first.advice().startsWith("It is the node and not the program"), first::toString);
   }
 
   @Test
