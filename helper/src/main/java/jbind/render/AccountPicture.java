@@ -74,7 +74,7 @@ final class AccountPicture {
             ? ""
             : "<p>Each row is the rank that waited least of "
                 + (allRanks + ranks.size() - 1) / ranks.size()
-                + " neighbours.</p>";
+                + " neighbours. Within one sample, the colours show shares and no order.</p>";
     return "<h3>What each rank did over time</h3>\n"
         + sample
         + lanes("rank", ranks, seconds)
@@ -150,6 +150,8 @@ final class AccountPicture {
   /** Every lane names its rank to the pointer, and as many as fit do so in the margin. */
   private static List<String> labels(String kind, List<Timeline.Lane> lanes, int laneHeight) {
     List<String> labels = new ArrayList<>();
+    // Each node has its own GPU 0.
+    boolean needsHosts = lanes.stream().map(Timeline.Lane::rank).distinct().count() < lanes.size();
     int every = (TEXT_HEIGHT + laneHeight - 1) / laneHeight;
     for (int i = 0; i < lanes.size(); i++) {
       Timeline.Lane lane = lanes.get(i);
@@ -163,7 +165,10 @@ final class AccountPicture {
                 .formatted(
                     LABEL_WIDTH - 8,
                     i * laneHeight + Math.max(10, laneHeight / 2 + 3),
-                    kind + " " + lane.rank()));
+                    (needsHosts ? SvgBox.escape(Text.oneLine(lane.host())) + " " : "")
+                        + kind
+                        + " "
+                        + lane.rank()));
       }
     }
     return labels;

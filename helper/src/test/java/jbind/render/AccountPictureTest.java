@@ -25,6 +25,12 @@ class AccountPictureTest {
   }
 
   @Test
+  void theGpusOfSeveralNodesAreToldApart() {
+    String picture = timeline(new Launch(2, 1, second -> {}).withGpus(0.9), 2);
+    assertTrue(picture.matches("(?s).*>n0 GPU 0</text>.*>n1 GPU 0</text>.*"), picture);
+  }
+
+  @Test
   void aThinLaneHasItsUsesSideBySideAtItsWholeHeight() {
     String picture = timeline(new Launch(1, 128, second -> second.mpi = 0.5), 1);
     assertTrue(picture.contains("<path class=useful d=\"M110.0 0.0H141.0V4.0H110.0z"), picture);
