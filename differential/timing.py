@@ -25,8 +25,10 @@ from .cases import CASES, named
 from .job import PLAIN, TIME_LIMIT, Failure, Inputs, Job, clean_up_on_signals, missing, send
 
 LIMIT = 1.03
-# Each turn stops and wakes jbind's processes too, so longer turns are fairer, though noisier.
-TURN_SECONDS = 0.1
+# Each turn stops and wakes jbind's processes too, which no real job pays for. Many turns even out
+# the noise, so a turn is this part of the job's time so far, or the shortest.
+TURN_PART = 0.02
+SHORTEST_TURN_SECONDS = 0.1
 TINY_RUNS = 3
 CONTROL = "control"
 COMPARED = (CONTROL, "profile", "lend")
@@ -85,7 +87,8 @@ def one_round(inputs: Inputs, number: int, other: str) -> dict[str, float]:
             jobs[-1].run(0)
         running = jobs
         while running:
-            running = [job for job in running if not job.run(TURN_SECONDS)]
+            turn = max(SHORTEST_TURN_SECONDS, TURN_PART * running[0].seconds)
+            running = [job for job in running if not job.run(turn)]
     return {job.name: job.seconds for job in jobs}
 
 

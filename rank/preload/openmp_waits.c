@@ -2,6 +2,7 @@
 
 #include "rank/preload/lending/lending.h"
 #include "rank/preload/name_list.h"
+#include "rank/preload/object.h"
 #include "rank/preload/own_record.h"
 #include "rank/preload/redirect.h"
 #include "rank/quick_clock.h"
@@ -101,6 +102,10 @@ static enum call_end pass_on_counted(struct call *call) {
 }
 
 static enum call_end on_barrier(struct call *call) {
+    /* A thread that has been in no timed team has nobody to wait for. */
+    if (!self.has_run_body && !self.slot) {
+        return pass_on(call);
+    }
     bool waited = set_waiting(true);
     pass_on(call);
     set_waiting(waited);
@@ -135,6 +140,24 @@ static enum call_end llvm_team(struct call *call, call_handler *go_on) {
 
 static enum call_end on_gcc_region(struct call *call) {
     return gcc_team(call, LENDS ? lending_gcc_region : pass_on);
+}
+
+/* Looking up a function is slow, so only the first runtime that a thread calls is asked. */
+static bool default_team_is_of_one(const struct redirection *to) {
+    static _Thread_local const void *first_target;
+    static _Thread_local int (*max_threads)(void);
+    if (!first_target && !to->unbound) {
+        first_target = to->target;
+        max_threads = function_beside(first_target, "omp_get_max_threads");
+    }
+    return max_threads && first_target == to->target && max_threads() == 1;
+}
+
+/* Lending may grow a team beyond the default. */
+static enum call_end on_gcc_plain_region(struct call *call) {
+    bool takes_default = (unsigned)*call_word(call, GCC_THREADS) == 0;
+    return !LENDS && takes_default && default_team_is_of_one(call->to) ? pass_on(call)
+                                                                       : on_gcc_region(call);
 }
 
 static enum call_end on_other_gcc_team(struct call *call) {
@@ -176,8 +199,8 @@ call_handler *openmp_handler(const char *name) {
         {on_other_gcc_team, "GOMP_teams_reg GOMP_parallel_start GOMP_parallel_sections_start "
                             "GOMP_parallel_loop_static_start GOMP_parallel_loop_dynamic_start "
                             "GOMP_parallel_loop_guided_start GOMP_parallel_loop_runtime_start"},
-        {on_gcc_region, "GOMP_parallel GOMP_parallel_loop_* GOMP_parallel_sections "
-                        "GOMP_parallel_reductions"},
+        {on_gcc_plain_region, "GOMP_parallel"},
+        {on_gcc_region, "GOMP_parallel_loop_* GOMP_parallel_sections GOMP_parallel_reductions"},
         {on_gcc_task, "GOMP_task GOMP_taskloop GOMP_taskloop_ull"},
         {on_llvm_region, "__kmpc_fork_call"},
         {on_llvm_region_if, "__kmpc_fork_call_if"},

@@ -8,7 +8,7 @@
 
 #include "rank/record.h"
 
-enum { MOST_GLANCES = 1024, FIRST_GLANCE_STEP_NS = 1 << 24 };
+enum { MOST_GLANCES = 512, FIRST_GLANCE_STEP_NS = 1 << 24 };
 
 /* How many ranks are outside MPI, have been in one call for 0.2 ms, and of those, for 5 ms. */
 struct glance {

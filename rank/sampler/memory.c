@@ -3,6 +3,9 @@
 /* A wrapper has done less than this when it starts the program. */
 enum { REAL_WORK_TICKS = 20 };
 
+/* A process is steady while its size stays within this part of what it was. */
+enum { STEADY_PART = 32 };
+
 static int64_t anonymous_bytes(pid_t process, struct records *text) {
     char *pages = (char *)records_load(text, "/proc/%d/statm", process);
     strtoll(pages, &pages, 10);
@@ -10,7 +13,7 @@ static int64_t anonymous_bytes(pid_t process, struct records *text) {
     return (resident - strtoll(pages, NULL, 10)) * sysconf(_SC_PAGESIZE);
 }
 
-int64_t memory_estimate(struct tree *tree, struct rank_memory *memory, bool *has_new,
+int64_t memory_estimate(struct tree *tree, struct rank_memory *memory, enum memory_change *change,
                         struct records *text) {
     int64_t bytes = 0;
     for (struct process *process = tree->processes; process < tree->processes + tree->count;
@@ -23,7 +26,14 @@ int64_t memory_estimate(struct tree *tree, struct rank_memory *memory, bool *has
         /* What a new process holds may all be its parent's. */
         if (!own->was_seen) {
             own->beyond_anonymous = -own->anonymous_bytes;
-            own->was_seen = *has_new = true;
+            own->was_seen = true;
+            *change = MEMORY_NEW_PROCESS;
+        }
+        /* Processes that write to the pages of a fork need more, and no size shows that. */
+        bool is_steady = tree->count == 1 && llabs(own->resident_pages - own->pages_in_round) <=
+                                                 own->pages_in_round / STEADY_PART;
+        if (!is_steady && *change == MEMORY_STEADY) {
+            *change = MEMORY_UNSTEADY;
         }
         bytes += larger(0, own->anonymous_bytes + own->beyond_anonymous);
         memory->largest_bytes =
@@ -50,6 +60,7 @@ static void add_domains(char *maps, struct domain_bytes *domains) {
 static void read_process(struct process *process, struct rank_memory *memory,
                          struct records *text) {
     struct process_memory *own = &process->memory;
+    own->pages_in_round = process->stat.resident_pages;
     int64_t anonymous = anonymous_bytes(process->id, text);
     const char *sums = records_load(text, "/proc/%d/smaps_rollup", process->id);
     int64_t share = 1024 * (number_after(sums, "\nPss:") + number_after(sums, "Private_Hugetlb:"));

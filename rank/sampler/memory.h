@@ -27,8 +27,17 @@ struct rank_memory {
     bool uses_gpu;
 };
 
-/* The bytes that the rank holds now. Sets `has_new` if a process was seen for the first time. */
-int64_t memory_estimate(struct tree *tree, struct rank_memory *memory, bool *has_new,
+enum memory_change { MEMORY_STEADY, MEMORY_UNSTEADY, MEMORY_NEW_PROCESS };
+
+/* Both times are ages of the job. Memory that is steady is read once each time that those double.
+ */
+static inline bool memory_round_is_due(enum memory_change change, int64_t last_ns, int64_t age_ns) {
+    return change == MEMORY_NEW_PROCESS ||
+           age_ns - last_ns >= (change == MEMORY_UNSTEADY ? last_ns / 4 : last_ns);
+}
+
+/* The bytes that the rank holds now. Raises `change` to what has happened since the last round. */
+int64_t memory_estimate(struct tree *tree, struct rank_memory *memory, enum memory_change *change,
                         struct records *text);
 
 /* Reads one process that this round has not yet read. False if there is none. */

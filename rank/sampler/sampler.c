@@ -10,17 +10,16 @@ static const int64_t LONGEST_PERIOD_NS = 1LL << 32;
 
 /* The CPU time that the collector may use: so much at first, and then this part of the job's age.
  * Rounds of memory have a budget of their own, so that a slow one holds up no samples. */
-enum { FIRST_BUDGET_NS = 15000000, SAMPLES_PART = 350, MEMORY_PART = 1000 };
-
-/* A round of memory is due after this part of the job's age, or when there is a new process. */
-enum { ROUND_PART = 4 };
+enum { FIRST_BUDGET_NS = 15000000, SAMPLES_PART = 600, MEMORY_PART = 1000 };
 
 static struct {
     struct machine machine;
     struct records text;
     int round;
     bool is_in_round;
-    int64_t round_due_ns;
+    int64_t last_round_ns;
+    /* The greatest since that round. */
+    enum memory_change change;
     int64_t memory_cost_ns;
 } sampler;
 
@@ -78,7 +77,8 @@ static int ranks_of(struct node *node, struct idset *cpus) {
 
 static void go_on_with_round(struct node *node, int count, int64_t age_ns) {
     int64_t budget_ns = FIRST_BUDGET_NS + age_ns / MEMORY_PART;
-    if (!sampler.is_in_round && age_ns >= sampler.round_due_ns) {
+    if (!sampler.is_in_round &&
+        memory_round_is_due(sampler.change, sampler.last_round_ns, age_ns)) {
         sampler.is_in_round = true;
         sampler.round++;
     }
@@ -94,7 +94,8 @@ static void go_on_with_round(struct node *node, int count, int64_t age_ns) {
             memory_end_round(&node->ranks[i]->tree, &node->ranks[i]->memory, sampler.round);
         }
         sampler.is_in_round = false;
-        sampler.round_due_ns = age_ns + age_ns / ROUND_PART;
+        sampler.last_round_ns = age_ns;
+        sampler.change = MEMORY_STEADY;
     }
 }
 
@@ -102,12 +103,10 @@ static void go_on_with_round(struct node *node, int count, int64_t age_ns) {
 static int64_t read_memory(struct node *node, int count, int64_t age_ns) {
     go_on_with_round(node, count, age_ns);
     int64_t bytes = 0;
-    bool has_new = false;
     for (int i = 0; i < count; i++) {
         struct node_rank *rank = node->ranks[i];
-        bytes += memory_estimate(&rank->tree, &rank->memory, &has_new, &sampler.text);
+        bytes += memory_estimate(&rank->tree, &rank->memory, &sampler.change, &sampler.text);
     }
-    sampler.round_due_ns = has_new ? 0 : sampler.round_due_ns;
     return bytes;
 }
 

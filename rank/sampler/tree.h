@@ -9,6 +9,7 @@
 /* What rank/sampler/memory.c keeps of a process. */
 struct process_memory {
     long long resident_pages;
+    long long pages_in_round;
     int64_t anonymous_bytes;
     /* Its fair share of what it held at the last round, less what was anonymous. */
     int64_t beyond_anonymous;

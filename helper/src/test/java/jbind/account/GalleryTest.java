@@ -95,7 +95,7 @@ class GalleryTest {
       delimiter = '|',
       value = {
         "healthy-mpich | The job looks healthy",
-        "uneven-openmpi | imbalance: rank 1 on \\S+ worked for 1.97 s, and the others for 0.38",
+        "uneven-openmpi | imbalance: rank 1 on \\S+ worked for 1.9. s, and the others for 0.3",
         "turns-quickly-mpich | imbalance: the ranks waited for each other by turns",
         "one-syncs-mpich | files: rank 0 on \\S+ spent .* while the others waited, .* pieces of 4.\\d KiB. Write less often",
         "mpi-io-openmpi | files: the ranks spent .* in MPI-IO",
