@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.time.Duration;
 import jbind.cluster.Cluster;
 import jbind.cluster.Guest;
 import jbind.cluster.Slurm;
@@ -56,14 +57,17 @@ class CausesInGuestTest {
 
   private Result srun(String options, String script) {
     cluster.write("/tmp/job", "755", "#!/bin/bash\n" + script + "\n");
-    return cluster.user("srun --jbind=profile " + options + " /tmp/job");
+    // The sampler keeps to its share of a core, so under an emulator its readings are far apart.
+    return cluster.run(
+        "user1", Duration.ofMinutes(6), "srun --jbind=profile " + options + " /tmp/job");
   }
 
+  /** A reading can fall into the filling of the buffer, so the job waits for one of all of it. */
   @Test
   void memoryInAnotherDomainIsNamed() {
     String script =
         "numactl --membind=3 dd if=/dev/zero bs=64M count=1 status=none | { %s; }"
-            .formatted(AWAIT_SAMPLES.formatted("domain_bytes.:.[0-9 ]*3 [0-9]{8}"));
+            .formatted(AWAIT_SAMPLES.formatted("domain_bytes.:.[0-9 ]*3 [6-9][0-9]{7}"));
     assertSays(
         "remote-memory: the program had 9\\d% of \\d+ MiB in another NUMA domain",
         srun("-n1", script));

@@ -44,6 +44,17 @@ class JobRecordUnderFluxTest {
         "flux alloc -o jbind=profile -N1 flux run true 2>&1; flux run -o jbind=profile echo lone >/dev/null 2>&1; jbind report");
   }
 
+  /** Flux raises this exception when a broker of the job is lost. */
+  @Test
+  void aNodesFailureIsNamed() {
+    assertHas(
+        ".*The job lost a node.*",
+        """
+        id=$(submit -N2 --wrap 'flux run sleep 300')
+        until jbind report $id 2>/dev/null | grep -q 'still running, with 1 step'; do sleep 0.1; done
+        flux job raise --type node-failure $id; finish $id; jbind report $id""");
+  }
+
   @Test
   void aCancelAndATimeLimitAreNamed() {
     assertHas(
