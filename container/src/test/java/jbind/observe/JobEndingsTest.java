@@ -6,6 +6,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is known of a job that ends badly. CausesInGuestTest has the memory limit. */
 class JobEndingsTest extends RecordedJobs {
+  /** slurmd refuses a launch within the second in which it ended the job's last run. */
   @Test
   void aJobCanBeLookedUpWhileItRunsAndAfterARequeueAndACancel() {
     assertHas(
@@ -14,7 +15,7 @@ class JobEndingsTest extends RecordedJobs {
             """
             id=$(submit --jbind=profile -N2 --wrap 'srun sleep 300'); started $id ', with 1 step'; echo running
             scontrol requeue $id; until [[ $(squeue -hj $id -o %T) == PENDING ]]; do sleep 0.1; done
-            scontrol update job=$id starttime=now; started $id ', with 1 step'
+            sleep 3; scontrol update job=$id starttime=now; started $id ', with 1 step'
             scancel $id; finish $id; jbind report $id; jbind report"""));
   }
 
